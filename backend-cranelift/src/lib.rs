@@ -1,0 +1,1 @@
+//! Machine-level IR to an object file.

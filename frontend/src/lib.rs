@@ -1,0 +1,11 @@
+//! Ruby source to HIR.
+//!
+//! This crate knows Ruby's syntax and the runtime's two tables (primitives and
+//! built-in classes). It knows nothing of types or machines.
+
+pub mod builtins;
+pub mod hir;
+pub mod ids;
+pub mod names;
+pub mod primitives;
+pub mod program;

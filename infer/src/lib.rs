@@ -1,0 +1,1 @@
+//! Whole-program prediction of types and call targets.

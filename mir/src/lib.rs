@@ -1,0 +1,3 @@
+//! The optimiser and the machine-level IR.
+
+pub mod lir;

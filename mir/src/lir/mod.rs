@@ -1,0 +1,260 @@
+//! LIR: the machine-level form that every back end prints.
+//!
+//! It knows nothing of Ruby. Registers are mutable and hold a 64-bit integer or
+//! a double; every register is written before it is read. Functions follow the
+//! platform's C convention and keep a frame pointer.
+
+use spinel_frontend::id_type;
+use spinel_frontend::ids::IdVec;
+
+id_type!(Reg, "r");
+id_type!(Label, "l");
+id_type!(SymbolId, "s");
+
+/// One object file.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Unit {
+    /// Made of `[A-Za-z0-9_]`, and unique in the program.
+    pub name: String,
+    /// The unit holds only cold code, which is not worth much optimisation.
+    pub is_cold: bool,
+    /// Every function and datum that the unit defines or mentions.
+    pub symbols: IdVec<SymbolId, Symbol>,
+    pub functions: Vec<Function>,
+    pub data: Vec<Data>,
+    /// The paths that `Position::file` indexes.
+    pub files: Vec<String>,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub struct Symbol {
+    /// A C identifier.
+    pub name: String,
+    pub linkage: Linkage,
+    /// Present for functions.
+    pub signature: Option<Signature>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]
+pub enum Linkage {
+    Import,
+    Local,
+    Export,
+}
+
+#[derive(Clone, PartialEq, Eq, Debug, Hash)]
+pub struct Signature {
+    pub params: Vec<Type>,
+    pub result: Option<Type>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]
+pub enum Type {
+    I64,
+    F64,
+}
+
+/// Writable data, aligned to 8 bytes.
+#[derive(Clone, Debug, Hash)]
+pub struct Data {
+    pub symbol: SymbolId,
+    pub words: Vec<Word>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]
+pub enum Word {
+    Bits(u64),
+    Address(Address),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]
+pub struct Address {
+    pub symbol: SymbolId,
+    pub offset: u32,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub struct Function {
+    pub symbol: SymbolId,
+    pub position: Position,
+    /// The first registers are the parameters.
+    pub registers: IdVec<Reg, Type>,
+    /// The size in words of the area that `Inst::Scratch` addresses.
+    pub scratch_words: u32,
+    /// Block 0 is the entry, and nothing jumps to it. Every block is reachable.
+    pub blocks: IdVec<Label, Block>,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub struct Block {
+    pub insts: Vec<Inst>,
+    pub exit: Exit,
+    pub is_cold: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Hash, Default)]
+pub struct Position {
+    pub file: u32,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]
+pub enum Operand {
+    Reg(Reg),
+    Int(i64),
+    /// The bits of a double.
+    Float(u64),
+    Address(Address),
+}
+
+#[derive(Clone, Debug, Hash)]
+pub enum Inst {
+    /// What follows in this block comes from this source line.
+    At(Position),
+    Move {
+        dest: Reg,
+        from: Operand,
+    },
+    Unary {
+        dest: Reg,
+        op: UnaryOp,
+        operand: Operand,
+    },
+    Binary {
+        dest: Reg,
+        op: BinaryOp,
+        left: Operand,
+        right: Operand,
+    },
+    /// Gives 0 or 1.
+    Compare {
+        dest: Reg,
+        condition: Condition,
+    },
+    /// Signed `Add`, `Sub` or `Mul`; `overflow` gets 0 or 1.
+    Checked {
+        dest: Reg,
+        overflow: Reg,
+        op: BinaryOp,
+        left: Operand,
+        right: Operand,
+    },
+    Select {
+        dest: Reg,
+        condition: Condition,
+        then: Operand,
+        otherwise: Operand,
+    },
+    /// Narrow loads extend with zeros. Any address may alias any other.
+    Load {
+        dest: Reg,
+        width: Width,
+        base: Operand,
+        offset: i32,
+    },
+    Store {
+        value: Operand,
+        width: Width,
+        base: Operand,
+        offset: i32,
+    },
+    /// The address of a word of the function's scratch area.
+    Scratch {
+        dest: Reg,
+        word: u32,
+    },
+    FramePointer {
+        dest: Reg,
+    },
+    /// Keeps a value in a register or on the stack up to here, for the collector.
+    KeepAlive(Reg),
+    Call(Call),
+}
+
+#[derive(Clone, Debug, Hash)]
+pub struct Call {
+    pub dest: Option<Reg>,
+    /// A function's address, or a register for an indirect call of integers only.
+    pub callee: Operand,
+    pub args: Vec<Operand>,
+    /// If set, the back end adds an `SpCallRange` to the section `sp_calls`:
+    /// bounds that hold this call's return address and no other call's, and this
+    /// address. Such a call is never a tail call, and its function is never inlined.
+    pub place: Option<Address>,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub enum Exit {
+    Jump(Label),
+    Branch { condition: Condition, then: Label, otherwise: Label },
+    Return(Operand),
+    Unreachable,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]
+pub struct Condition {
+    pub relation: Relation,
+    pub left: Operand,
+    pub right: Operand,
+}
+
+/// Of doubles, only `NotEqual` holds for NaN.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]
+pub enum Relation {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    /// Unsigned, for integers only.
+    Below,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]
+pub enum Width {
+    Byte,
+    Half,
+    /// 32 bits.
+    Int,
+    /// 64 bits, always of an integer.
+    Word,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]
+pub enum UnaryOp {
+    FloatNegate,
+    FloatAbs,
+    FloatSqrt,
+    IntToFloat,
+    /// Rounds toward zero. The operand is in range.
+    FloatToInt,
+    FloatToBits,
+    BitsToFloat,
+}
+
+/// `Add`, `Sub`, `Mul` and `Div` also take two doubles. Integers wrap; division
+/// is signed, rounds toward zero and never traps; shift counts are 0 to 63.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRightSigned,
+    ShiftRightUnsigned,
+    RotateLeft,
+}
+
+impl Function {
+    pub fn type_of(&self, operand: Operand) -> Type {
+        match operand {
+            Operand::Reg(reg) => self.registers[reg],
+            Operand::Float(_) => Type::F64,
+            Operand::Int(_) | Operand::Address(_) => Type::I64,
+        }
+    }
+}

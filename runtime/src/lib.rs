@@ -1,0 +1,1 @@
+//! The C runtime and the core library, embedded.
