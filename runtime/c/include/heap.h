@@ -82,7 +82,13 @@ static inline void sp_keep_alive(const void *owner) { __asm__ volatile("" : : "g
 /* For tracers. sp_mark takes any value or SP_NONE; sp_mark_buffer takes any address, and
  * ignores those outside the heap. */
 void sp_mark(SpValue value);
+void sp_mark_values(const SpValue *values, size_t count);
 void sp_mark_buffer(const void *inside);
+/* For `release` functions and weak tables: whether a cell survives the running collection. */
+bool sp_is_marked(const void *cell);
+
+/* Brings the next collection nearer, for memory outside the heap that it may release. */
+void sp_count_outside_bytes(size_t bytes);
 
 /* Makes `count` words of static memory roots for good. */
 void sp_add_roots(SpValue *words, size_t count);

@@ -14,8 +14,16 @@ __attribute__((format(printf, 2, 3))) SpValue sp_raise(const char *class_path, c
 SpValue sp_call(SpValue receiver, SpValue name, uint64_t count, const SpValue *args);
 /* Calls a method of the Core module. */
 SpValue sp_call_core(const char *name, uint64_t count, const SpValue *args);
-/* Reports a broken invariant or an exhausted machine, and aborts. */
+/* The same, with one or more arguments in place. */
+#define SP_CALL_CORE(name, ...) \
+    sp_call_core(name, sizeof((SpValue[]){__VA_ARGS__}) / sizeof(SpValue), (SpValue[]){__VA_ARGS__})
+SpValue sp_raise_frozen(SpValue object);
+/* Reports a broken invariant, and aborts. */
 _Noreturn void sp_fatal(const char *message);
+/* Reports that memory has run out where nothing can be raised, and exits. */
+_Noreturn void sp_out_of_memory(void);
+/* Returns 0, or an errno. */
+int sp_flush_standard_output(void);
 
 /* ---- Classes ---- */
 
@@ -29,6 +37,12 @@ bool sp_has_core_method(SpValue value, SpValue name);
 /* The encoding counts only if the text is not ASCII. */
 SpValue sp_intern(const uint8_t *bytes, size_t size, uint8_t encoding);
 SpValue sp_intern_c(const char *text);
+/* The Symbol of a string literal, interned on first use. */
+#define SP_SYMBOL(text)                                              \
+    ({                                                               \
+        static SpValue symbol_;                                      \
+        symbol_ != SP_NONE ? symbol_ : (symbol_ = sp_intern_c(text)); \
+    })
 SpText sp_symbol_text(SpValue symbol);
 uint8_t sp_symbol_encoding(SpValue symbol);
 

@@ -1,0 +1,229 @@
+/* Bump allocation over the runs of unmarked cells in a page.
+ *
+ * Runs are found from the mark bits when they are needed, so dead cells are never visited. A
+ * sweep only counts each page's marks, to free the page or to offer it for allocation again. */
+#include "memory.h"
+
+/* In granules. A small size is its own class; the larger ones divide a page with little waste. */
+static const uint16_t class_sizes[] = {0,  1,  2,  3,  4,   5,   6,   7,   8,   9,   10,  11,
+                                       12, 13, 14, 15, 16,  20,  24,  28,  32,  40,  48,  56,
+                                       64, 78, 93, 113, 128, 146, 170, 204, 256, 341, 512};
+
+enum {
+    CLASS_COUNT = sizeof class_sizes / sizeof *class_sizes,
+    LARGEST_CELL_GRANULES = 512,
+    /* A page with less room than this is not worth searching. */
+    LEAST_USEFUL_GRANULES = SP_PAGE_GRANULES / 8
+};
+
+/* The pages of one size class, for objects or for buffers. */
+typedef struct Pool {
+    /* The current run, unless sp_thread holds it for generated code. */
+    SpRun run;
+    bool has_page;
+    uint32_t page;
+    SpList pages_with_room;
+} Pool;
+
+static Pool pools[2][CLASS_COUNT];
+
+/* The pages and spans that have been allocated from since the last collection. */
+static SpList young_pages;
+
+static SpRun *run_of(bool for_buffers, size_t size_class) {
+    bool is_inline = !for_buffers && size_class <= SP_SMALL_GRANULES;
+    return is_inline ? &sp_thread.runs[size_class] : &pools[for_buffers][size_class].run;
+}
+
+static size_t size_class_of(size_t granules) {
+    size_t size_class = granules < SP_SMALL_GRANULES ? granules : SP_SMALL_GRANULES;
+    while (class_sizes[size_class] < granules) {
+        size_class++;
+    }
+    return size_class;
+}
+
+/* Moves the page's cursor past its next run of free cells, if it has one. */
+static bool take_run(uint32_t page_index, SpRun *run) {
+    SpPage *page = &sp_heap.pages[page_index];
+    size_t size = page->cell_granules;
+    size_t base = page_index * SP_PAGE_GRANULES;
+    size_t limit = base + SP_PAGE_GRANULES / size * size;
+    size_t start = base + page->cursor;
+    while (start < limit && sp_bit(sp_heap.marks, start)) {
+        start += size;
+    }
+    if (start == limit) {
+        return false;
+    }
+    limit = sp_heap.is_stressed ? start + size : limit;
+    size_t end = sp_find_bit(sp_heap.marks, true, start, limit);
+    page->cursor = end - base;
+    *run = (SpRun){sp_granule_address(start), sp_granule_address(end)};
+    sp_heap.young_bytes += run->end - run->next;
+    return true;
+}
+
+static int64_t take_pages_or_collect(size_t count) {
+    int64_t first = sp_take_pages(count);
+    if (first >= 0) {
+        return first;
+    }
+    sp_collect(true);
+    return sp_take_pages(count);
+}
+
+static uint32_t new_page(bool for_buffers, size_t size_class) {
+    int64_t index = take_pages_or_collect(1);
+    if (index < 0) {
+        sp_out_of_memory();
+    }
+    sp_heap.pages[index] = (SpPage){.use = SP_PAGE_CELLS,
+                                    .holds_buffers = for_buffers,
+                                    .size_class = size_class,
+                                    .cell_granules = class_sizes[size_class]};
+    return index;
+}
+
+static void refill(bool for_buffers, size_t size_class) {
+    Pool *pool = &pools[for_buffers][size_class];
+    sp_make_room(0);
+    while (!pool->has_page || !take_run(pool->page, run_of(for_buffers, size_class))) {
+        SpList *waiting = &pool->pages_with_room;
+        pool->page = waiting->count > 0 ? waiting->items[--waiting->count]
+                                        : new_page(for_buffers, size_class);
+        pool->has_page = true;
+        sp_list_push(&young_pages, pool->page);
+    }
+}
+
+static inline void *allocate_in_class(bool for_buffers, size_t size_class) {
+    SpRun *run = run_of(for_buffers, size_class);
+    if (run->next == run->end) {
+        refill(for_buffers, size_class);
+    }
+    void *cell = run->next;
+    run->next += class_sizes[size_class] * SP_GRANULE_BYTES;
+    return cell;
+}
+
+static size_t pages_for(size_t bytes) { return (bytes - 1) / SP_PAGE_BYTES + 1; }
+
+static void *allocate_span(bool for_buffers, size_t count) {
+    sp_make_room(count * SP_PAGE_BYTES);
+    int64_t first = take_pages_or_collect(count);
+    if (first < 0) {
+        return NULL;
+    }
+    sp_heap.pages[first] =
+        (SpPage){.use = SP_PAGE_SPAN, .holds_buffers = for_buffers, .cursor = 1, .span = count};
+    for (size_t distance = 1; distance < count; distance++) {
+        sp_heap.pages[first + distance] = (SpPage){.use = SP_PAGE_SPAN_TAIL, .span = distance};
+    }
+    sp_list_push(&young_pages, first);
+    sp_heap.young_bytes += count * SP_PAGE_BYTES;
+    return sp_granule_address(first * SP_PAGE_GRANULES);
+}
+
+static inline void *allocate_any_size(bool for_buffers, size_t bytes, size_t *granted) {
+    if (bytes > LARGEST_CELL_GRANULES * SP_GRANULE_BYTES) {
+        *granted = pages_for(bytes) * SP_PAGE_BYTES;
+        return allocate_span(for_buffers, pages_for(bytes));
+    }
+    size_t size_class = size_class_of(bytes == 0 ? 1 : (bytes - 1) / SP_GRANULE_BYTES + 1);
+    *granted = class_sizes[size_class] * SP_GRANULE_BYTES;
+    return allocate_in_class(for_buffers, size_class);
+}
+
+void *sp_refill(uint64_t granules) { return allocate_in_class(false, granules); }
+
+void *sp_allocate_large(size_t bytes) {
+    size_t granted;
+    void *cell = allocate_any_size(false, bytes, &granted);
+    if (cell == NULL) {
+        sp_out_of_memory();
+    }
+    return cell;
+}
+
+void *sp_allocate_buffer(size_t bytes, size_t *granted) {
+    size_t ignored;
+    return allocate_any_size(true, bytes, granted == NULL ? &ignored : granted);
+}
+
+/* Gives back the unused part of the pool's run, so that it is not taken for young cells. */
+static void stop_pool(bool for_buffers, size_t size_class) {
+    SpRun *run = run_of(for_buffers, size_class);
+    if (run->next != run->end) {
+        size_t granule = sp_granule_of(run->next);
+        sp_heap.pages[granule / SP_PAGE_GRANULES].cursor = granule % SP_PAGE_GRANULES;
+    }
+    *run = (SpRun){NULL, NULL};
+    pools[for_buffers][size_class].has_page = false;
+}
+
+void sp_stop_allocation(void) {
+    for (size_t size_class = 1; size_class < CLASS_COUNT; size_class++) {
+        stop_pool(false, size_class);
+        stop_pool(true, size_class);
+    }
+}
+
+static size_t count_marks(size_t page_index) {
+    const uint64_t *words = sp_heap.marks + page_index * SP_PAGE_GRANULES / 64;
+    size_t count = 0;
+    for (size_t index = 0; index < SP_PAGE_GRANULES / 64; index++) {
+        if (words[index] != 0) {
+            count += __builtin_popcountll(words[index]);
+        }
+    }
+    return count;
+}
+
+static void sweep_cells(size_t index, SpPage *page) {
+    size_t live = count_marks(index) * page->cell_granules;
+    sp_heap.old_bytes += (live - page->live_granules) * SP_GRANULE_BYTES;
+    page->live_granules = live;
+    size_t room = SP_PAGE_GRANULES - live;
+    if (live == 0) {
+        sp_free_pages(index, 1);
+    } else if (room >= LEAST_USEFUL_GRANULES && room >= page->cell_granules) {
+        sp_list_push(&pools[page->holds_buffers][page->size_class].pages_with_room, index);
+    }
+}
+
+static void sweep_page(size_t index) {
+    SpPage *page = &sp_heap.pages[index];
+    page->cursor = 0;
+    if (page->use == SP_PAGE_CELLS) {
+        sweep_cells(index, page);
+    } else if (page->use == SP_PAGE_SPAN && sp_bit(sp_heap.marks, index * SP_PAGE_GRANULES)) {
+        sp_heap.old_bytes += page->span * SP_PAGE_BYTES;
+    } else if (page->use == SP_PAGE_SPAN) {
+        sp_free_pages(index, page->span);
+    }
+}
+
+static void sweep_all_pages(void) {
+    for (size_t size_class = 1; size_class < CLASS_COUNT; size_class++) {
+        pools[false][size_class].pages_with_room.count = 0;
+        pools[true][size_class].pages_with_room.count = 0;
+    }
+    sp_heap.old_bytes = 0;
+    for (size_t index = sp_heap.page_count; index-- > 0;) {
+        sp_heap.pages[index].live_granules = 0;
+        sweep_page(index);
+    }
+}
+
+void sp_sweep(bool is_full) {
+    if (is_full) {
+        sweep_all_pages();
+    } else {
+        for (uint32_t index = 0; index < young_pages.count; index++) {
+            sweep_page(young_pages.items[index]);
+        }
+    }
+    young_pages.count = 0;
+    sp_heap.young_bytes = 0;
+}

@@ -1,0 +1,170 @@
+/* Runs collections, and decides when. */
+#include <stdlib.h>
+
+#include "../model/model.h"
+#include "memory.h"
+
+#define MEBIBYTE ((size_t)1 << 20)
+/* Small enough that young objects are reused while they are still in the cache. */
+#define LEAST_YOUNG_BUDGET (1 * MEBIBYTE)
+#define LEAST_OLD_GROWTH (6 * MEBIBYTE)
+
+/* Pairs of an address and a count. */
+static SpList root_ranges;
+
+/* Objects that hold something outside the heap. Those before `old_outsiders` are old. */
+static SpList outsiders;
+static uint32_t old_outsiders;
+
+static size_t old_limit = LEAST_OLD_GROWTH;
+static int64_t collection_count;
+static bool is_disabled;
+
+void sp_start_heap(void) {
+    const char *stress = getenv("SPINEL_GC_STRESS");
+    sp_heap.is_stressed = stress != NULL && strcmp(stress, "1") == 0;
+    sp_heap.young_budget = 2 * LEAST_YOUNG_BUDGET;
+}
+
+void sp_add_roots(SpValue *words, size_t count) {
+    sp_list_push(&root_ranges, (uintptr_t)words);
+    sp_list_push(&root_ranges, count);
+}
+
+void sp_release_when_dead(SpHeader *object) { sp_list_push(&outsiders, (SpValue)object); }
+
+void sp_count_outside_bytes(size_t bytes) { sp_heap.young_bytes += bytes; }
+
+void *sp_new_data(size_t bytes, uint32_t class_id, const SpDataType *type) {
+    SpData *data = sp_allocate_cell(bytes, class_id, SP_KIND_DATA);
+    data->type = type;
+    memset(data + 1, 0, bytes - sizeof *data);
+    if (type->release != NULL) {
+        sp_release_when_dead(&data->header);
+    }
+    return data;
+}
+
+/* An object may be listed twice, so each step leaves nothing for a second call to do. */
+static void release(SpHeader *object) {
+    if (object->flags & SP_FLAG_EXTRAS) {
+        sp_release_extras(object);
+    }
+    if (object->kind == SP_KIND_MODULE) {
+        sp_release_module((SpModule *)object);
+    } else if (object->kind == SP_KIND_DATA && ((SpData *)object)->type->release != NULL) {
+        ((SpData *)object)->type->release(object);
+    }
+    object->kind = SP_KIND_FREE;
+}
+
+static void release_dead_outsiders(bool is_full) {
+    uint32_t kept = is_full ? 0 : old_outsiders;
+    for (uint32_t index = kept; index < outsiders.count; index++) {
+        SpHeader *object = sp_header(outsiders.items[index]);
+        if (sp_is_marked(object)) {
+            outsiders.items[kept++] = (SpValue)object;
+        } else {
+            release(object);
+        }
+    }
+    outsiders.count = kept;
+    old_outsiders = kept;
+}
+
+static void mark_roots(bool is_full) {
+    for (uint32_t index = 0; index < root_ranges.count; index += 2) {
+        sp_mark_values((SpValue *)root_ranges.items[index], root_ranges.items[index + 1]);
+    }
+    sp_mark(sp_thread.unwinding);
+    sp_mark(sp_thread.caller_frame);
+    sp_mark(sp_thread.offered_frame);
+    sp_mark_globals();
+    sp_mark_premises(is_full);
+    sp_mark_running_fiber();
+}
+
+static size_t mark_word_count(void) { return sp_heap.page_count * SP_PAGE_GRANULES / 64; }
+
+static size_t larger(size_t left, size_t right) { return left > right ? left : right; }
+static size_t smaller(size_t left, size_t right) { return left < right ? left : right; }
+
+/* Every minor collection scans the stack and the remembered objects whole. When that is much
+ * work, it must be spread over more allocation. */
+static void collect_young(void) {
+    sp_stop_allocation();
+    sp_mark_remembered();
+    mark_roots(false);
+    size_t scanned_bytes = sp_finish_marking();
+    release_dead_outsiders(false);
+    sp_sweep(false);
+
+    size_t wanted = larger(8 * scanned_bytes, sp_heap.young_budget / 4 * 3);
+    size_t most = larger(8 * MEBIBYTE, larger(scanned_bytes, sp_heap.old_bytes / 4));
+    sp_heap.young_budget = larger(LEAST_YOUNG_BUDGET, smaller(wanted, most));
+}
+
+/* Straight after a minor collection, whatever is reachable was already marked. */
+static void verify_barriers(void) {
+    for (size_t index = 0; index < mark_word_count(); index++) {
+        if ((sp_heap.marks[index] & ~sp_heap.earlier_marks[index]) != 0) {
+            sp_fatal("a store into an old object missed the write barrier");
+        }
+    }
+}
+
+static void collect_all(void) {
+    sp_stop_allocation();
+    sp_forget_remembered();
+    sp_heap.marks = sp_zeros(mark_word_count() * sizeof(uint64_t));
+    mark_roots(true);
+    sp_finish_marking();
+    if (sp_heap.is_stressed) {
+        verify_barriers();
+    }
+    free(sp_heap.earlier_marks);
+    sp_heap.earlier_marks = sp_heap.marks;
+    release_dead_outsiders(true);
+    sp_sweep(true);
+
+    size_t live = sp_heap.old_bytes;
+    size_t growth = larger(smaller(live, 32 * MEBIBYTE), live / 2);
+    old_limit = live + larger(LEAST_OLD_GROWTH, growth);
+}
+
+void sp_collect(bool is_full) {
+    collection_count++;
+    if (!is_full || sp_heap.is_stressed) {
+        collect_young();
+    }
+    if (is_full) {
+        collect_all();
+    }
+}
+
+/* Under stress, full collections come as often as their cost allows. */
+static bool is_full_collection_due(void) {
+    if (sp_heap.is_stressed && collection_count % (1 + sp_heap.old_bytes / 1024) == 0) {
+        return true;
+    }
+    return sp_heap.old_bytes > old_limit;
+}
+
+void sp_make_room(size_t bytes) {
+    bool is_due = sp_heap.is_stressed || sp_heap.young_bytes + bytes > sp_heap.young_budget;
+    if (is_due && !is_disabled && sp_heap.page_count > 0) {
+        sp_collect(is_full_collection_due());
+    }
+}
+
+Void sp_gc_start(void) { sp_collect(true); }
+
+Int sp_gc_count(void) { return collection_count; }
+
+Int sp_gc_heap_bytes(void) { return sp_heap.old_bytes + sp_heap.young_bytes; }
+
+Bool sp_gc_set_disabled(Bool disabled) {
+    bool was_disabled = is_disabled;
+    is_disabled = disabled;
+    return was_disabled;
+}

@@ -1,0 +1,185 @@
+/* Marks what is reachable, with an explicit stack, and keeps the remembered set. */
+#include "../model/model.h"
+#include "memory.h"
+
+/* A long Array is scanned in slices, so that its items do not all wait on the stack at once. */
+enum { SLICE_ITEMS = 512 };
+
+/* Marked objects whose fields are still to be scanned. A Fixnum on top of an Array is the index
+ * to go on from. */
+static SpList pending;
+static SpList remembered;
+static size_t scanned_words;
+
+void sp_remember(SpHeader *owner) {
+    owner->flags &= ~SP_FLAG_WATCHED;
+    sp_list_push(&remembered, (SpValue)owner);
+}
+
+bool sp_is_marked(const void *cell) { return sp_bit(sp_heap.marks, sp_granule_of(cell)); }
+
+static inline void mark(SpValue value) {
+    if (!sp_pointer_p(value) || value == SP_NONE) {
+        return;
+    }
+    size_t granule = sp_granule_of((void *)value);
+    if (!sp_bit(sp_heap.marks, granule)) {
+        sp_set_bit(sp_heap.marks, granule);
+        __builtin_prefetch((void *)value, 1);
+        sp_list_push(&pending, value);
+    }
+}
+
+void sp_mark(SpValue value) { mark(value); }
+
+static inline void mark_each(const SpValue *values, size_t count) {
+    scanned_words += count;
+    for (size_t index = 0; index < count; index++) {
+        mark(values[index]);
+    }
+}
+
+void sp_mark_values(const SpValue *values, size_t count) { mark_each(values, count); }
+
+void sp_mark_buffer(const void *inside) {
+    size_t granule = sp_granule_of(inside);
+    size_t page_index = granule / SP_PAGE_GRANULES;
+    if (page_index >= sp_heap.page_count) {
+        return;
+    }
+    if (sp_heap.pages[page_index].use == SP_PAGE_SPAN_TAIL) {
+        page_index -= sp_heap.pages[page_index].span;
+    }
+    const SpPage *page = &sp_heap.pages[page_index];
+    uint32_t offset = 0;
+    if (page->use == SP_PAGE_CELLS) {
+        offset = granule % SP_PAGE_GRANULES;
+        offset -= offset % page->cell_granules;
+    }
+    size_t cell = page_index * SP_PAGE_GRANULES + offset;
+    if (offset >= page->cursor && !sp_bit(sp_heap.earlier_marks, cell)) {
+        return;
+    }
+    if (page->holds_buffers) {
+        sp_set_bit(sp_heap.marks, cell);
+    } else {
+        mark((SpValue)sp_granule_address(cell));
+    }
+}
+
+void sp_mark_conservatively(const void *start, const void *end) {
+    for (void *const *word = start; word < (void *const *)end; word++) {
+        sp_mark_buffer(*word);
+        scanned_words++;
+    }
+}
+
+static void trace_items(SpArray *array, int64_t start) {
+    int64_t count = array->size - start;
+    if (count > SLICE_ITEMS) {
+        count = SLICE_ITEMS;
+        sp_list_push(&pending, (SpValue)array);
+        sp_list_push(&pending, sp_fixnum(start + count));
+    }
+    mark_each(array->items + start, count);
+}
+
+static void trace_array(SpArray *array) {
+    if (array->items != array->inline_items) {
+        sp_mark_buffer(array->items);
+    }
+    trace_items(array, 0);
+}
+
+static void trace_string(SpString *string) {
+    if (string->bytes != string->inline_bytes) {
+        sp_mark_buffer(string->bytes);
+    }
+}
+
+static void trace_proc(SpProc *proc) {
+    mark(proc->callee.scope);
+    mark(proc->self);
+    mark_each(proc->captures, proc->callee.body->capture_count);
+}
+
+static void trace_data(SpData *data) {
+    if (data->type->trace != NULL) {
+        data->type->trace(data);
+    }
+}
+
+static void trace_fields(SpHeader *object) {
+    switch (object->kind) {
+    case SP_KIND_OBJECT:
+        mark_each(((SpObject *)object)->slots, object->first);
+        break;
+    case SP_KIND_ARRAY:
+        trace_array((SpArray *)object);
+        break;
+    case SP_KIND_STRING:
+        trace_string((SpString *)object);
+        break;
+    case SP_KIND_HASH:
+        scanned_words += 3 * sp_hash_count((SpHash *)object);
+        sp_trace_hash((SpHash *)object);
+        break;
+    case SP_KIND_PROC:
+        trace_proc((SpProc *)object);
+        break;
+    case SP_KIND_CELL:
+        mark(((SpCell *)object)->value);
+        break;
+    case SP_KIND_MODULE:
+        sp_trace_module((SpModule *)object);
+        break;
+    case SP_KIND_DATA:
+        trace_data((SpData *)object);
+        break;
+    case SP_KIND_JUMP:
+        mark(((SpJump *)object)->tag);
+        mark(((SpJump *)object)->value);
+        break;
+    case SP_KIND_METHOD:
+        sp_trace_method((SpMethod *)object);
+        break;
+    case SP_KIND_SCOPE:
+        sp_trace_scope((SpScope *)object);
+        break;
+    }
+}
+
+static void trace(SpHeader *object) {
+    object->flags |= SP_FLAG_WATCHED;
+    scanned_words += 2;
+    if (object->class_id >= SP_FIRST_FREE_CLASS_ID) {
+        mark((SpValue)sp_module_of_id(object->class_id));
+    }
+    if (object->flags & SP_FLAG_EXTRAS) {
+        sp_trace_extras(object);
+    }
+    trace_fields(object);
+}
+
+void sp_mark_remembered(void) {
+    for (uint32_t index = 0; index < remembered.count; index++) {
+        sp_list_push(&pending, remembered.items[index]);
+    }
+    remembered.count = 0;
+}
+
+void sp_forget_remembered(void) { remembered.count = 0; }
+
+size_t sp_finish_marking(void) {
+    while (pending.count > 0) {
+        SpValue top = pending.items[--pending.count];
+        if (sp_fixnum_p(top)) {
+            trace_items((SpArray *)pending.items[--pending.count], sp_fixnum_value(top));
+        } else {
+            trace(sp_header(top));
+        }
+    }
+    size_t bytes = scanned_words * sizeof(SpValue);
+    scanned_words = 0;
+    return bytes;
+}

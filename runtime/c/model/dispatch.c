@@ -1,0 +1,236 @@
+/* Calls whose target is found at run time.
+ *
+ * A site caches the targets for two classes. A site that caches anything is on a list that hangs
+ * from its name, and is emptied when a method of that name changes, so a hit tests one word. */
+#include "model.h"
+
+typedef struct __attribute__((may_alias)) SiteCache {
+    uint32_t class_ids[2];
+    SpCallee *callees[2];
+    /* NULL while the site is on no list. The last site on a list points to itself. */
+    SpCallSite *next;
+} SiteCache;
+
+/* A `super` site has no name, so all share one list. Its second "class id" is the serial number
+ * of the method that it ran in. */
+static SpCallSite *super_sites;
+
+/* Why the call that last went to method_missing did. */
+static SpValue missing_reason = SP_NIL;
+
+static inline SiteCache *cache_of(SpCallSite *site) { return (SiteCache *)site->cache; }
+
+static void enlist(SpCallSite *site, SpCallSite **list) {
+    if (cache_of(site)->next == NULL) {
+        cache_of(site)->next = *list == NULL ? site : *list;
+        *list = site;
+    }
+}
+
+static void flush(SpCallSite **list) {
+    for (SpCallSite *site = *list; site != NULL;) {
+        SpCallSite *next = cache_of(site)->next;
+        *cache_of(site) = (SiteCache){0};
+        site = next == site ? NULL : next;
+    }
+    *list = NULL;
+}
+
+void sp_flush_call_sites(SpValue name) {
+    sp_symbol_info(name)->method_epoch++;
+    flush(&sp_symbol_info(name)->call_sites);
+    flush(&super_sites);
+}
+
+static inline SpCallee *cached_callee(SpValue receiver, SpCallSite *site) {
+    const SiteCache *cache = cache_of(site);
+    uint32_t class_id = sp_class_id_of(receiver);
+    if (__builtin_expect(cache->class_ids[0] == class_id, true)) {
+        return cache->callees[0];
+    }
+    return cache->class_ids[1] == class_id ? cache->callees[1] : NULL;
+}
+
+static void fill(SpCallSite *site, uint32_t class_id, SpMethod *method) {
+    SiteCache *cache = cache_of(site);
+    int way = cache->callees[0] == NULL ? 0 : 1;
+    cache->class_ids[way] = class_id;
+    cache->callees[way] = &method->callee;
+    enlist(site, &sp_symbol_info(site->name->symbol)->call_sites);
+}
+
+static bool is_open_to_all(SpFound found, uint64_t flags) {
+    return found.visibility == SP_PUBLIC || (flags & (SP_CALL_IMPLICIT | SP_CALL_VARIABLE));
+}
+
+static bool is_callable(SpFound found, uint64_t flags, SpValue caller) {
+    if (found.method == NULL) {
+        return false;
+    }
+    return is_open_to_all(found, flags) ||
+           (found.visibility == SP_PROTECTED && caller != SP_NONE &&
+            sp_is_kind_of(caller, (SpValue)found.method->owner->real));
+}
+
+static SpValue reason_for(SpFound found, uint64_t flags) {
+    if (found.method != NULL) {
+        return found.visibility == SP_PRIVATE ? SP_SYMBOL("private") : SP_SYMBOL("protected");
+    }
+    return flags & SP_CALL_VARIABLE ? SP_SYMBOL("variable") : SP_NIL;
+}
+
+static SpValue send_missing(SpValue receiver, const SpValue *args, SpShape shape, SpValue block,
+                            SpValue name, SpValue reason) {
+    sp_thread.offered_frame = SP_NIL;
+    if (sp_is_booting) {
+        SpText text = sp_symbol_text(name);
+        return sp_raise("NoMethodError", "undefined method '%.*s'", (int)text.size, text.bytes);
+    }
+    SpMethod *handler = sp_lookup(sp_lookup_class(receiver), SP_SYMBOL("method_missing")).method;
+    SpArray *all = sp_spread_forwarded(&name, 1, args, &shape);
+    if (handler == NULL) {
+        handler = sp_lookup_sealed(SP_MODULE(NIL), SP_SYMBOL("method_missing")).method;
+    }
+    missing_reason = reason;
+    SpValue result = handler->callee.code(receiver, all->items, shape, block, &handler->callee);
+    sp_keep_alive(all);
+    return result;
+}
+
+Any sp_take_missing_reason(void) {
+    SpValue reason = missing_reason;
+    missing_reason = SP_NIL;
+    return reason;
+}
+
+SpValue sp_call_callee(SpValue self, const SpValue *args, SpShape shape, SpValue block,
+                       SpCallee *callee) {
+    if (callee->body != NULL && (callee->body->flags & SP_BODY_TAKES_FRAME)) {
+        sp_thread.caller_frame = sp_thread.offered_frame;
+    }
+    sp_thread.offered_frame = SP_NIL;
+    return callee->code(self, args, shape, block, callee);
+}
+
+static SpFound lookup_for_call(SpValue receiver, SpValue name, uint64_t flags) {
+    SpModule *klass = sp_lookup_class(receiver);
+    return flags & SP_CALL_SEALED ? sp_lookup_sealed(klass, name) : sp_lookup(klass, name);
+}
+
+static __attribute__((noinline)) SpValue send_uncached(SpValue receiver, const SpValue *args,
+                                                       SpShape shape, SpValue block,
+                                                       SpCallSite *site, SpValue caller) {
+    SpValue name = site->name->symbol;
+    SpFound found = lookup_for_call(receiver, name, site->flags);
+    if (!is_callable(found, site->flags, caller)) {
+        return send_missing(receiver, args, shape, block, name, reason_for(found, site->flags));
+    }
+    if (is_open_to_all(found, site->flags)) {
+        fill(site, sp_class_id_of(receiver), found.method);
+    }
+    return sp_call_callee(receiver, args, shape, block, &found.method->callee);
+}
+
+static inline SpValue send(SpValue receiver, const SpValue *args, SpShape shape, SpValue block,
+                           SpCallSite *site, SpValue caller) {
+    SpCallee *callee = cached_callee(receiver, site);
+    if (__builtin_expect(callee == NULL, false)) {
+        return send_uncached(receiver, args, shape, block, site, caller);
+    }
+    return callee->code(receiver, args, shape, block, callee);
+}
+
+SpValue sp_send(SpValue receiver, const SpValue *args, SpShape shape, SpValue block,
+                SpCallSite *site, SpValue caller) {
+    return send(receiver, args, shape, block, site, caller);
+}
+
+SpValue sp_send0(SpValue receiver, SpCallSite *site, SpValue caller) {
+    return send(receiver, NULL, 0, SP_NIL, site, caller);
+}
+
+SpValue sp_send1(SpValue receiver, SpValue first, SpCallSite *site, SpValue caller) {
+    return send(receiver, &first, 1, SP_NIL, site, caller);
+}
+
+SpValue sp_send2(SpValue receiver, SpValue first, SpValue second, SpCallSite *site,
+                 SpValue caller) {
+    return send(receiver, (SpValue[]){first, second}, 2, SP_NIL, site, caller);
+}
+
+SpValue sp_send_framed(SpValue receiver, const SpValue *args, SpShape shape, SpValue block,
+                       SpCallSite *site, SpValue caller) {
+    SpCallee *callee = cached_callee(receiver, site);
+    if (callee == NULL) {
+        return send_uncached(receiver, args, shape, block, site, caller);
+    }
+    return sp_call_callee(receiver, args, shape, block, callee);
+}
+
+static SpValue send_super_uncached(SpValue self, const SpValue *args, SpShape shape, SpValue block,
+                                   SpCallSite *site, const SpMethod *method) {
+    if (method == NULL) {
+        sp_thread.offered_frame = SP_NIL;
+        return sp_raise("RuntimeError", "super called outside of method");
+    }
+    SpModule *klass = sp_lookup_class(self);
+    if (method->origin->is_class && !sp_inherits(klass, method->origin)) {
+        sp_thread.offered_frame = SP_NIL;
+        return SP_CALL_CORE("raise_wrong_self", self, (SpValue)method->origin);
+    }
+    SpMethod *next = sp_lookup_super(klass, method).method;
+    if (next == NULL) {
+        return send_missing(self, args, shape, block, method->original_name, SP_SYMBOL("super"));
+    }
+    SiteCache *cache = cache_of(site);
+    cache->class_ids[0] = klass->id;
+    cache->class_ids[1] = method->serial;
+    cache->callees[0] = &next->callee;
+    enlist(site, &super_sites);
+    return sp_call_callee(self, args, shape, block, &next->callee);
+}
+
+SpValue sp_send_super(SpValue self, const SpValue *args, SpShape shape, SpValue block,
+                      SpCallSite *site, SpValue scope) {
+    const SpMethod *method = sp_method_of_scope(scope);
+    const SiteCache *cache = cache_of(site);
+    if (method != NULL && cache->class_ids[0] == sp_class_id_of(self) &&
+        cache->class_ids[1] == method->serial) {
+        return sp_call_callee(self, args, shape, block, cache->callees[0]);
+    }
+    return send_super_uncached(self, args, shape, block, site, method);
+}
+
+SpValue sp_send_named(SpValue receiver, const SpValue *args, SpShape shape, SpValue block,
+                      SpValue name, uint64_t call_flags) {
+    SpFound found = lookup_for_call(receiver, name, call_flags);
+    if (!is_callable(found, call_flags, SP_NONE)) {
+        return send_missing(receiver, args, shape, block, name, reason_for(found, call_flags));
+    }
+    return sp_call_callee(receiver, args, shape, block, &found.method->callee);
+}
+
+SpValue sp_call_proc(SpValue proc, const SpValue *args, SpShape shape, SpValue block) {
+    if (proc == SP_NIL) {
+        return SP_CALL_CORE("raise_local_jump", SP_SYMBOL("noreason"), SP_NIL);
+    }
+    SpProc *target = (SpProc *)proc;
+    return target->callee.code(target->self, args, shape, block, &target->callee);
+}
+
+SpValue sp_call(SpValue receiver, SpValue name, uint64_t count, const SpValue *args) {
+    return sp_send_named(receiver, args, count, SP_NIL, name, SP_CALL_IMPLICIT);
+}
+
+SpValue sp_call_core(const char *name, uint64_t count, const SpValue *args) {
+    return sp_call(sp_builtins[SP_BUILTIN_CORE], sp_intern_c(name), count, args);
+}
+
+Any sp_is_method_callable(Any receiver, Symbol name, Any caller) {
+    SpFound found = sp_lookup(sp_lookup_class(receiver), name);
+    uint64_t flags = caller == SP_UNDEFINED ? SP_CALL_IMPLICIT : 0;
+    if (found.method != NULL) {
+        return sp_bool(is_callable(found, flags, caller));
+    }
+    return SP_CALL_CORE("responds_to_missing?", receiver, name, sp_bool(flags != 0));
+}

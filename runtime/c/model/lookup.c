@@ -1,0 +1,150 @@
+/* Method lookup, and the global cache behind the call sites' own. */
+#include "model.h"
+
+enum { CACHE_BITS = 11 };
+
+typedef struct CachedLookup {
+    uint64_t key;
+    uint64_t epoch;
+    SpFound found;
+} CachedLookup;
+
+static CachedLookup cache[1 << CACHE_BITS];
+
+static SpMethod *own_method(const SpModule *module, SpValue name) {
+    return (SpMethod *)sp_table_get(&module->methods, name);
+}
+
+static SpMethod *own_core_method(const SpModule *module, SpValue name) {
+    SpMethod *method = own_method(module, name);
+    if (method != NULL && method->is_core) {
+        return method;
+    }
+    return (SpMethod *)sp_table_get(&module->displaced_methods, name);
+}
+
+/* Leaves `*at` on the module that has the method. */
+static inline SpFound search(SpAncestor *at, SpValue name,
+                             SpMethod *(*entry_of)(const SpModule *, SpValue)) {
+    const SpMethod *nearest = NULL;
+    for (; at->host != NULL; *at = sp_next_ancestor(*at)) {
+        SpMethod *method = entry_of(sp_ancestor_module(*at), name);
+        if (method == NULL) {
+            continue;
+        }
+        if (method->kind == SP_METHOD_UNDEFINED) {
+            break;
+        }
+        nearest = nearest == NULL ? method : nearest;
+        if (method->kind != SP_METHOD_VISIBILITY) {
+            return (SpFound){method, nearest->visibility};
+        }
+    }
+    return (SpFound){NULL, SP_PUBLIC};
+}
+
+SpFound sp_search_from(SpAncestor start, SpValue name) { return search(&start, name, own_method); }
+
+SpFound sp_lookup(SpModule *klass, SpValue name) {
+    uint64_t key = (name >> 8) << 32 | klass->id;
+    uint64_t epoch = sp_symbol_info(name)->method_epoch;
+    CachedLookup *cached = &cache[(key * 0x9e3779b97f4a7c15) >> (64 - CACHE_BITS)];
+    if (cached->key != key || cached->epoch != epoch) {
+        klass->is_searched = true;
+        *cached = (CachedLookup){key, epoch, sp_search_from((SpAncestor){klass, 0}, name)};
+    }
+    return cached->found;
+}
+
+static bool is_sealed_class(const SpModule *klass) {
+    bool is_builtin_singleton = klass->id < SP_FIRST_FREE_CLASS_ID && klass->attached != SP_NONE;
+    return is_builtin_singleton ||
+           (klass->id >= SP_CLASS_ID(NIL) && klass->id <= SP_CLASS_ID(MATCH_DATA));
+}
+
+SpFound sp_lookup_sealed(SpModule *klass, SpValue name) {
+    SpFound found = sp_lookup(klass, name);
+    if ((found.method != NULL && found.method->is_core) || !is_sealed_class(klass)) {
+        return found;
+    }
+    SpFound core = search(&(SpAncestor){klass, 0}, name, own_core_method);
+    return core.method != NULL ? core : found;
+}
+
+static SpAncestor first_position(SpModule *klass, const SpModule *module) {
+    SP_EACH_ANCESTOR(at, klass) {
+        if (sp_ancestor_module(at) == module) {
+            return at;
+        }
+    }
+    return (SpAncestor){NULL, 0};
+}
+
+static SpAncestor last_position_in(SpModule *host, const SpModule *module) {
+    uint32_t index = host->chain.count - 1;
+    while (index > 0 && host->chain.items[index] != (SpValue)module) {
+        index--;
+    }
+    return (SpAncestor){host, index};
+}
+
+/* A module can be an ancestor twice. Its later appearance runs copies of its methods that know
+ * their place, or `super` in them would go round for ever. */
+static SpMethod *repeat_in(SpModule *host, const SpMethod *method) {
+    for (uint32_t index = 0; index < host->repeated_methods.count; index += 2) {
+        if (host->repeated_methods.items[index] == (SpValue)method) {
+            return (SpMethod *)host->repeated_methods.items[index + 1];
+        }
+    }
+    SpMethod *copy = sp_copy_method(method);
+    copy->host = host;
+    sp_list_push(&host->repeated_methods, (SpValue)method);
+    sp_list_push(&host->repeated_methods, (SpValue)copy);
+    sp_touch(&host->header);
+    return copy;
+}
+
+SpFound sp_lookup_super(SpModule *klass, const SpMethod *method) {
+    klass->is_searched = true;
+    SpAncestor at = method->host != NULL ? last_position_in(method->host, method->origin)
+                                         : first_position(klass, method->origin);
+    /* A module's method can be bound to an object that does not have the module. */
+    at = at.host == NULL ? (SpAncestor){klass, 0} : sp_next_ancestor(at);
+    SpFound found = search(&at, method->original_name, own_method);
+    if (found.method != NULL && !found.method->owner->is_class) {
+        SpAncestor first = first_position(klass, found.method->owner);
+        if (first.host != at.host || first.index != at.index) {
+            found.method = repeat_in(at.host, found.method);
+        }
+    }
+    return found;
+}
+
+bool sp_has_core_method(SpValue value, SpValue name) {
+    SpMethod *method = sp_lookup(sp_lookup_class(value), name).method;
+    return method != NULL && method->is_core;
+}
+
+Bool sp_is_core_method(Any value, Symbol name) { return sp_has_core_method(value, name); }
+
+static SpValue entry_or_nil(SpFound found) {
+    return found.method == NULL ? SP_NIL : (SpValue)found.method;
+}
+
+Any sp_find_method(Any module, Symbol name) {
+    return entry_or_nil(sp_lookup(sp_module(module), name));
+}
+
+Any sp_find_super_method(Any module, Any method) {
+    return entry_or_nil(sp_lookup_super(sp_module(module), (SpMethod *)method));
+}
+
+Bool sp_is_responding(Any object, Symbol name, Bool includes_private) {
+    SpFound found = sp_lookup(sp_lookup_class(object), name);
+    return found.method != NULL && (includes_private || found.visibility == SP_PUBLIC);
+}
+
+Bool sp_is_super_defined(Any self, Any scope) {
+    const SpMethod *method = sp_method_of_scope(scope);
+    return method != NULL && sp_lookup_super(sp_lookup_class(self), method).method != NULL;
+}

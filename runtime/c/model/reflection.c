@@ -1,0 +1,103 @@
+/* What Method, UnboundMethod, Proc and Module tell about method entries and Procs. */
+#include "model.h"
+
+static const SpMethod *method_of(SpValue entry) { return (const SpMethod *)entry; }
+
+/* NULL for an attribute. */
+static const SpBody *body_of(SpValue callee) {
+    if (!sp_is_proc(callee) && method_of(callee)->kind == SP_METHOD_PROC) {
+        callee = method_of(callee)->detail;
+    }
+    return ((SpCallee *)callee)->body;
+}
+
+Any sp_method_visibility(Any module, Symbol name) {
+    SpFound found = sp_lookup(sp_module(module), name);
+    return found.method == NULL ? SP_NIL : sp_fixnum(found.visibility);
+}
+
+static bool is_helper(const SpMethod *method) {
+    SpText name = sp_symbol_text(method->name);
+    return method->is_core && name.size > 2 && memcmp(name.bytes, "__", 2) == 0 &&
+           name.bytes[name.size - 1] != '_';
+}
+
+Any sp_own_method_visibility(Any module, Symbol name) {
+    const SpMethod *method = method_of(sp_table_get(&sp_module(module)->methods, name));
+    if (method == NULL || method->kind == SP_METHOD_UNDEFINED) {
+        return SP_NIL;
+    }
+    return sp_fixnum(method->visibility);
+}
+
+Array sp_own_method_names(Any module) {
+    SpArray *names = sp_new_array(sp_module(module)->methods.used);
+    SP_EACH_ENTRY(entry, &sp_module(module)->methods) {
+        if (!is_helper(method_of(entry->value))) {
+            sp_array_push(names, entry->key);
+        }
+    }
+    return names;
+}
+
+Symbol sp_method_name(Any method) { return method_of(method)->name; }
+
+Symbol sp_method_original_name(Any method) { return method_of(method)->original_name; }
+
+Any sp_method_owner(Any method) { return (SpValue)method_of(method)->owner; }
+
+Any sp_method_origin(Any method) { return (SpValue)method_of(method)->origin; }
+
+Int sp_callee_code_id(Any callee) {
+    const SpBody *body = body_of(callee);
+    return body != NULL ? (Int)body : (Int)(method_of(callee)->detail + method_of(callee)->kind);
+}
+
+static bool has_same_captures(const SpProc *left, const SpProc *right) {
+    size_t bytes = left->callee.body->capture_count * sizeof(SpValue);
+    return left->self == right->self && memcmp(left->captures, right->captures, bytes) == 0;
+}
+
+Bool sp_is_same_code(Any left, Any right) {
+    if (sp_callee_code_id(left) != sp_callee_code_id(right)) {
+        return false;
+    }
+    if (sp_is_proc(left)) {
+        return has_same_captures((SpProc *)left, (SpProc *)right);
+    }
+    return method_of(left)->kind != SP_METHOD_PROC ||
+           has_same_captures((SpProc *)method_of(left)->detail, (SpProc *)method_of(right)->detail);
+}
+
+Bool sp_is_core_callee(Any callee) {
+    const SpBody *body = body_of(callee);
+    return body == NULL || (body->flags & SP_BODY_CORE);
+}
+
+Any sp_callee_location(Any callee) {
+    if (sp_is_core_callee(callee)) {
+        return SP_NIL;
+    }
+    const SpBody *body = body_of(callee);
+    return sp_array_of((SpValue[]){body->path->symbol, sp_fixnum(body->line)}, 2);
+}
+
+static void add_parameter(SpArray *parameters, SpParam parameter) {
+    static const char *const kinds[] = {"req", "opt",     "rest",  "keyreq",
+                                        "key", "keyrest", "nokey", "block"};
+    SpValue pair[] = {sp_intern_c(kinds[parameter.kind]),
+                      parameter.name == NULL ? SP_NIL : parameter.name->symbol};
+    sp_array_push(parameters, sp_array_of(pair, parameter.name == NULL ? 1 : 2));
+}
+
+Array sp_callee_parameters(Any callee) {
+    const SpBody *body = body_of(callee);
+    SpArray *parameters = sp_new_array(4);
+    if (body == NULL && method_of(callee)->kind == SP_METHOD_WRITER) {
+        add_parameter(parameters, (SpParam){SP_PARAM_REQUIRED, NULL});
+    }
+    for (uint64_t index = 0; body != NULL && index < body->reflected_count; index++) {
+        add_parameter(parameters, body->reflected[index]);
+    }
+    return parameters;
+}

@@ -1,0 +1,98 @@
+/* The table of Symbols. A Symbol is its index here, above the tag. */
+#include <stdlib.h>
+
+#include "model.h"
+
+enum { FIRST_CAPACITY = 8192 };
+
+SpSymbolInfo *sp_symbols;
+static uint32_t symbol_count;
+static uint32_t capacity;
+
+/* Open addressing over twice the capacity. Holds one more than each index. */
+static uint32_t *places;
+
+static SpValue symbol_at(uint32_t index) { return (SpValue)index << 8 | SP_SYMBOL_TAG; }
+
+static uint32_t *probe(const uint8_t *bytes, size_t size, uint8_t encoding) {
+    uint32_t mask = capacity * 2 - 1;
+    for (uint32_t place = sp_hash_bytes(bytes, size) & mask;; place = (place + 1) & mask) {
+        if (places[place] == 0) {
+            return &places[place];
+        }
+        const SpSymbolInfo *info = &sp_symbols[places[place] - 1];
+        if (info->size == size && info->encoding == encoding &&
+            memcmp(info->bytes, bytes, size) == 0) {
+            return &places[place];
+        }
+    }
+}
+
+static void grow(void) {
+    capacity = capacity == 0 ? FIRST_CAPACITY : capacity * 2;
+    sp_symbols = sp_resize(sp_symbols, capacity * sizeof *sp_symbols);
+    free(places);
+    places = sp_zeros(capacity * 2 * sizeof *places);
+    for (uint32_t index = 0; index < symbol_count; index++) {
+        const SpSymbolInfo *info = &sp_symbols[index];
+        *probe(info->bytes, info->size, info->encoding) = index + 1;
+    }
+}
+
+static bool is_ascii(const uint8_t *bytes, size_t size) {
+    uint8_t seen = 0;
+    for (size_t index = 0; index < size; index++) {
+        seen |= bytes[index];
+    }
+    return seen < 0x80;
+}
+
+static SpValue intern(const uint8_t *bytes, size_t size, uint8_t encoding, bool is_static) {
+    if (symbol_count == capacity) {
+        grow();
+    }
+    uint32_t *place = probe(bytes, size, encoding);
+    if (*place == 0) {
+        if (!is_static) {
+            bytes = memcpy(sp_zeros(size + 1), bytes, size);
+        }
+        sp_symbols[symbol_count++] =
+            (SpSymbolInfo){.bytes = bytes, .size = size, .encoding = encoding};
+        *place = symbol_count;
+    }
+    return symbol_at(*place - 1);
+}
+
+static uint8_t encoding_for(const uint8_t *bytes, size_t size, uint8_t encoding) {
+    return is_ascii(bytes, size) ? SP_ENCODING_US_ASCII : encoding;
+}
+
+SpValue sp_intern(const uint8_t *bytes, size_t size, uint8_t encoding) {
+    return intern(bytes, size, encoding_for(bytes, size, encoding), false);
+}
+
+SpValue sp_intern_c(const char *text) {
+    return sp_intern((const uint8_t *)text, strlen(text), SP_ENCODING_UTF_8);
+}
+
+void sp_intern_names(SpName *names, size_t count) {
+    for (SpName *name = names; name < names + count; name++) {
+        SpText text = name->text;
+        uint8_t encoding = encoding_for(text.bytes, text.size, SP_ENCODING_UTF_8);
+        name->symbol = intern(text.bytes, text.size, encoding, true);
+    }
+}
+
+SpText sp_symbol_text(SpValue symbol) {
+    return (SpText){sp_symbol_info(symbol)->bytes, sp_symbol_info(symbol)->size};
+}
+
+uint8_t sp_symbol_encoding(SpValue symbol) { return sp_symbol_info(symbol)->encoding; }
+
+Array sp_interned_symbols(void) {
+    SpArray *symbols = sp_new_array(symbol_count);
+    for (uint32_t index = 0; index < symbol_count; index++) {
+        sp_array_push(symbols, symbol_at(index));
+    }
+    return symbols;
+}

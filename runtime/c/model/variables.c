@@ -1,0 +1,275 @@
+/* Instance variables.
+ *
+ * A class gives each name a slot when one of its instances first sets it. A variable goes to the
+ * object's extras if the object is too small for that slot, or has no slots. Slot order is
+ * usually the order of assignment; where it is not, the extras record the order too. Hidden
+ * variables, whose names have no `@`, are never listed, so their order does not matter. */
+#include "model.h"
+
+static bool is_listed(SpValue name) {
+    SpText text = sp_symbol_text(name);
+    return text.size > 0 && text.bytes[0] == '@';
+}
+
+static const SpEntry *slot_names(const SpObject *object) {
+    return sp_lookup_class((SpValue)object)->real->slots.entries;
+}
+
+void sp_add_slot(SpModule *klass, SpValue name) {
+    if (klass->slots.used < SP_MOST_SLOTS) {
+        sp_table_set(&klass->slots, name, klass->slots.used + 1);
+    }
+}
+
+/* The variable's slot, or -1 if this object has none for it. */
+static int64_t slot_in(SpValue object, SpValue name) {
+    if (!sp_has_kind(object, SP_KIND_OBJECT)) {
+        return -1;
+    }
+    int64_t slot = sp_slot_of(sp_lookup_class(object), name);
+    return slot < sp_header(object)->first ? slot : -1;
+}
+
+/* Where the variables with no slot are, or NULL if there are none. */
+static SpTable *overflow_of(SpValue object) {
+    if (sp_has_kind(object, SP_KIND_MODULE)) {
+        return &sp_module(object)->variables;
+    }
+    SpExtras *extras = sp_pointer_p(object) ? sp_extras(sp_header(object)) : NULL;
+    return extras == NULL ? NULL : &extras->variables;
+}
+
+static SpTable *ensure_overflow(SpValue object) {
+    SpTable *overflow = overflow_of(object);
+    return overflow != NULL ? overflow : &sp_ensure_extras(sp_header(object))->variables;
+}
+
+SpValue sp_read_variable(SpValue object, SpValue name) {
+    int64_t slot = slot_in(object, name);
+    if (slot >= 0) {
+        return ((SpObject *)object)->slots[slot];
+    }
+    const SpTable *overflow = overflow_of(object);
+    return overflow == NULL ? SP_NONE : sp_table_get(overflow, name);
+}
+
+static bool is_order_recorded(const SpObject *object) {
+    return object->header.second == SP_MOST_SLOTS && (object->header.flags & SP_FLAG_EXTRAS);
+}
+
+/* From now on every first store into a slot comes to this file. */
+static void start_recording_order(SpObject *object) {
+    if (is_order_recorded(object)) {
+        return;
+    }
+    SpTable *order = ensure_overflow((SpValue)object);
+    for (int slot = 0; slot < object->header.first; slot++) {
+        if (object->slots[slot] != SP_NONE) {
+            sp_table_set(order, slot_names(object)[slot].key, SP_UNDEFINED);
+        }
+    }
+    object->header.second = SP_MOST_SLOTS;
+}
+
+static bool has_listed_variable_after(const SpObject *object, int64_t slot) {
+    while (++slot < object->header.first) {
+        if (object->slots[slot] != SP_NONE && is_listed(slot_names(object)[slot].key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void note_first_store(SpObject *object, int64_t slot, SpValue name) {
+    if (slot >= object->header.second) {
+        object->header.second = slot + 1;
+    } else if (is_listed(name) &&
+               (is_order_recorded(object) || has_listed_variable_after(object, slot))) {
+        start_recording_order(object);
+        sp_table_set(overflow_of((SpValue)object), name, SP_UNDEFINED);
+    }
+}
+
+static void store_in_slot(SpObject *object, int64_t slot, SpValue name, SpValue value) {
+    if (object->slots[slot] == SP_NONE) {
+        note_first_store(object, slot, name);
+    }
+    object->slots[slot] = value;
+    sp_write_barrier(&object->header, value);
+}
+
+Void sp_variable_put(Any object, Symbol name, Any value) {
+    bool has_slots = sp_has_kind(object, SP_KIND_OBJECT);
+    if (has_slots && sp_slot_of(sp_lookup_class(object), name) < 0) {
+        sp_add_slot(sp_lookup_class(object)->real, name);
+    }
+    int64_t slot = slot_in(object, name);
+    if (slot >= 0) {
+        store_in_slot((SpObject *)object, slot, name, value);
+        return;
+    }
+    if (has_slots && is_listed(name)) {
+        start_recording_order((SpObject *)object);
+    }
+    sp_table_set(ensure_overflow(object), name, value);
+    sp_write_barrier(sp_header(object), value);
+}
+
+SpValue sp_write_variable(SpValue object, SpValue name, SpValue value) {
+    if (sp_is_frozen(object)) {
+        return sp_raise_frozen(object);
+    }
+    sp_variable_put(object, name, value);
+    return value;
+}
+
+static inline bool is_hit(SpValue object, const SpIvarSite *site) {
+    return sp_pointer_p(object) && sp_header(object)->class_id == site->class_id &&
+           site->index < sp_header(object)->first;
+}
+
+static void fill(SpIvarSite *site, SpValue object) {
+    int64_t slot = slot_in(object, site->name->symbol);
+    if (slot >= 0) {
+        site->class_id = sp_header(object)->class_id;
+        site->index = slot;
+        site->offset = offsetof(SpObject, slots) + slot * sizeof(SpValue);
+    }
+}
+
+Any sp_variable_get(Any object, Symbol name) {
+    SpValue value = sp_read_variable(object, name);
+    return value == SP_NONE ? SP_NIL : value;
+}
+
+SpValue sp_ivar_get(SpValue object, SpIvarSite *site) {
+    if (!is_hit(object, site)) {
+        fill(site, object);
+    }
+    if (is_hit(object, site)) {
+        return sp_slot_at(object, site->index);
+    }
+    return sp_variable_get(object, site->name->symbol);
+}
+
+SpValue sp_ivar_set(SpValue object, SpValue value, SpIvarSite *site) {
+    if (!is_hit(object, site)) {
+        fill(site, object);
+    }
+    if (is_hit(object, site) && !(sp_header(object)->flags & SP_FLAG_FROZEN)) {
+        store_in_slot((SpObject *)object, site->index, site->name->symbol, value);
+        return value;
+    }
+    return sp_write_variable(object, site->name->symbol, value);
+}
+
+Bool sp_is_ivar_defined(Any object, Symbol name) {
+    return sp_read_variable(object, name) != SP_NONE;
+}
+
+Void sp_variable_remove(Any object, Symbol name) {
+    int64_t slot = slot_in(object, name);
+    if (slot >= 0) {
+        ((SpObject *)object)->slots[slot] = SP_NONE;
+    }
+    if (overflow_of(object) != NULL) {
+        sp_table_delete(overflow_of(object), name);
+    }
+}
+
+static SpArray *names_in_order(SpValue object, bool includes_hidden) {
+    SpArray *names = sp_new_array(4);
+    const SpTable none = {0};
+    const SpTable *overflow = overflow_of(object) == NULL ? &none : overflow_of(object);
+    SP_EACH_ENTRY(entry, overflow) {
+        if (includes_hidden || is_listed(entry->key)) {
+            sp_array_push(names, entry->key);
+        }
+    }
+    const SpObject *holder = (SpObject *)object;
+    int slot_count = sp_has_kind(object, SP_KIND_OBJECT) ? holder->header.first : 0;
+    for (int slot = 0; slot < slot_count; slot++) {
+        SpValue name = holder->slots[slot] == SP_NONE ? SP_NONE : slot_names(holder)[slot].key;
+        if (name != SP_NONE && (includes_hidden || is_listed(name)) &&
+            sp_table_get(overflow, name) == SP_NONE) {
+            sp_array_push(names, name);
+        }
+    }
+    return names;
+}
+
+Array sp_variable_names(Any object) { return names_in_order(object, false); }
+
+/* The common case: all of the source's variables are in slots that the new target has too. */
+static bool copy_slots(SpObject *target, const SpObject *source) {
+    bool is_plain = source->header.kind == SP_KIND_OBJECT &&
+                    !(source->header.flags & SP_FLAG_EXTRAS) &&
+                    sp_class_of((SpValue)source) == sp_class_of((SpValue)target);
+    if (!is_plain || target->header.second != 0 || source->header.second > target->header.first) {
+        return false;
+    }
+    memcpy(target->slots, source->slots, source->header.second * sizeof(SpValue));
+    target->header.second = source->header.second;
+    sp_touch(&target->header);
+    return true;
+}
+
+Void sp_copy_variables(Any target, Any source) {
+    bool has_none = !sp_has_kind(source, SP_KIND_OBJECT) && overflow_of(source) == NULL;
+    if (has_none || copy_slots((SpObject *)target, (SpObject *)source)) {
+        return;
+    }
+    SpArray *names = names_in_order(source, true);
+    for (int64_t index = 0; index < names->size; index++) {
+        sp_variable_put(target, names->items[index], sp_read_variable(source, names->items[index]));
+    }
+}
+
+/* ---- The members of a Struct, by position. Those past the last slot overflow by name. ---- */
+
+Void sp_reserve_slots(Any klass, Array names) {
+    SpModule *module = sp_module(klass);
+    for (int64_t index = 0; index < names->size; index++) {
+        sp_add_slot(module, names->items[index]);
+    }
+    module->reserved_slots = module->slots.used;
+    if (names->size > SP_MOST_SLOTS) {
+        SpValue copy = sp_array_of(names->items, names->size);
+        sp_variable_put(klass, SP_SYMBOL("reserved_names"), copy);
+    }
+}
+
+static SpValue reserved_name(SpValue object, int64_t index) {
+    SpModule *klass = sp_lookup_class(object);
+    while (sp_read_variable((SpValue)klass, SP_SYMBOL("reserved_names")) == SP_NONE) {
+        klass = klass->superclass;
+    }
+    return ((SpArray *)sp_read_variable((SpValue)klass, SP_SYMBOL("reserved_names")))->items[index];
+}
+
+Any sp_slot_at(Any object, Int index) {
+    if (index >= SP_MOST_SLOTS) {
+        return sp_variable_get(object, reserved_name(object, index));
+    }
+    SpValue value = ((SpObject *)object)->slots[index];
+    return value == SP_NONE ? SP_NIL : value;
+}
+
+Void sp_slot_put(Any object, Int index, Any value) {
+    if (index >= SP_MOST_SLOTS) {
+        sp_variable_put(object, reserved_name(object, index), value);
+        return;
+    }
+    SpObject *holder = (SpObject *)object;
+    holder->slots[index] = value;
+    if (index >= holder->header.second) {
+        holder->header.second = index + 1;
+    }
+    sp_write_barrier(&holder->header, value);
+}
+
+Void sp_fill_slots(Any object, Array values) {
+    for (int64_t index = 0; index < values->size; index++) {
+        sp_slot_put(object, index, values->items[index]);
+    }
+}
