@@ -9,3 +9,13 @@ pub mod ids;
 pub mod names;
 pub mod primitives;
 pub mod program;
+
+mod diagnostic;
+mod encodings;
+mod loader;
+mod lower;
+mod scopes;
+mod syntax;
+
+pub use diagnostic::{Diagnostic, Excerpt};
+pub use loader::{Entry, Request, load};

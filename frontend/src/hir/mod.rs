@@ -5,7 +5,12 @@
 //! variable, so evaluation order is settled here. A local that a block may see
 //! change lives in a cell; every other captured local is copied into the closure.
 
+mod print;
+mod verify;
 mod visit;
+
+pub use self::print::print_body;
+pub use self::verify::verify;
 
 use crate::builtins::Builtin;
 use crate::id_type;

@@ -1,0 +1,73 @@
+//! Why a program cannot be compiled.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::lower::Problem;
+
+#[derive(Debug)]
+pub struct Diagnostic {
+    pub message: String,
+    pub excerpt: Option<Excerpt>,
+}
+
+/// The line on which a problem starts.
+#[derive(Debug)]
+pub struct Excerpt {
+    pub path: String,
+    pub line: usize,
+    pub text: String,
+    /// The bytes of `text` to point at.
+    pub marked: Range<usize>,
+}
+
+impl Diagnostic {
+    pub(crate) fn unplaced(message: String) -> Self {
+        Self { message, excerpt: None }
+    }
+
+    pub(crate) fn new(path: &str, source: &[u8], problem: Problem) -> Self {
+        // A problem at the end of the input is shown at the end of the last line.
+        let source = source.trim_ascii_end();
+        let start = source.len().min(problem.range.start as usize);
+        let (before, after) = source.split_at(start);
+        let is_newline = |byte: &u8| *byte == b'\n';
+        let head = before.rsplit(is_newline).next().unwrap_or_default();
+        let rest = after.split(is_newline).next().unwrap_or_default().trim_ascii_end();
+        let (marked, tail) = rest.split_at(problem.range.len().min(rest.len()));
+
+        let [head, marked, tail] = [head, marked, tail].map(String::from_utf8_lossy);
+        let head = head.trim_start_matches('\u{feff}');
+        let excerpt = Excerpt {
+            path: path.to_owned(),
+            line: 1 + before.iter().filter(|byte| is_newline(byte)).count(),
+            text: format!("{head}{marked}{tail}"),
+            marked: head.len()..head.len() + marked.len(),
+        };
+        Self { message: problem.message, excerpt: Some(excerpt) }
+    }
+
+    pub fn render(&self, colour: bool) -> String {
+        let snippet = self.excerpt.as_ref().map(|excerpt| {
+            Snippet::source(&excerpt.text)
+                .path(&excerpt.path)
+                .line_start(excerpt.line)
+                .annotation(AnnotationKind::Primary.span(excerpt.marked.clone()))
+        });
+        let report = Group::with_title(Level::ERROR.primary_title(&self.message)).elements(snippet);
+        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+        renderer.render(&[report])
+    }
+}
+
+/// One line, as a SyntaxError's message has it.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Excerpt { path, line, .. }) = &self.excerpt {
+            write!(f, "{path}:{line}: ")?;
+        }
+        write!(f, "{}", self.message)
+    }
+}

@@ -1,0 +1,237 @@
+//! Prism's tree to HIR.
+//!
+//! An expression is lowered in one of three ways. `deliver` sends its value to a
+//! `Dest`, `condition` branches on it, and `operation` runs all but its last step
+//! and returns that step, for the caller to emit where the value is wanted.
+//!
+//! What calls back into Ruby is a call to a helper in `runtime/core/language`.
+
+mod arguments;
+mod assignment;
+mod bodies;
+mod builder;
+mod calls;
+mod collections;
+mod conditions;
+mod core_dialect;
+mod defined;
+mod definitions;
+mod exceptions;
+mod expressions;
+mod frames;
+mod jumps;
+mod literals;
+mod multiple_assignment;
+mod parameters;
+mod patterns;
+mod requires;
+mod strings;
+mod tidy;
+mod variables;
+
+use std::ops::Range;
+
+use ruby_prism::{ConstantId, Location, Node, ParseResult, ProgramNode};
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::tidy::reverse_postorder;
+
+use self::builder::Builder;
+use crate::builtins::Builtin;
+use crate::hir::{Args, BodyKind, Exit, Literal, Op, Span, Var};
+use crate::loader::Finder;
+use crate::names::Name;
+use crate::program::{FileId, Program};
+use crate::scopes::{self, Scopes};
+
+/// What lowering knows about the file, beside its tree.
+pub struct Source {
+    pub file: FileId,
+    pub is_entry: bool,
+    pub encoding: u8,
+}
+
+/// Something in the file that cannot be compiled.
+pub struct Problem {
+    pub message: String,
+    pub range: Range<u32>,
+}
+
+/// Where the value of an expression goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Dest {
+    Discard,
+    /// Assigned last of all, so the expression may read the variable.
+    Into(Var),
+    /// The value of the body.
+    Return,
+}
+
+struct Lowerer<'a> {
+    program: &'a mut Program,
+    finder: &'a mut Finder,
+    source: &'a Source,
+    is_core: bool,
+    scopes: Scopes,
+    body: Builder,
+    /// The bodies whose text holds the current one, outermost first.
+    enclosing: Vec<Builder>,
+    /// How many ensure clauses are being lowered, one inside another.
+    open_ensure_clauses: u32,
+    /// Where the file's current top-level statement starts.
+    top_statement: u32,
+    /// The text last assigned to a constant or local, in case it names a file.
+    known_paths: FxHashMap<Name, String>,
+    problems: Vec<Problem>,
+}
+
+/// Adds the file's bodies to the program; the first is its main body.
+pub fn lower_file(
+    program: &mut Program,
+    finder: &mut Finder,
+    source: &Source,
+    parsed: &ParseResult,
+) -> Vec<Problem> {
+    let root = parsed.node().as_program_node().expect("Prism's root is a program");
+    let mut lowerer = Lowerer::new(program, finder, source, &root);
+    if let Some(data) = parsed.data_loc().filter(|_| source.is_entry) {
+        lowerer.define_data(parsed.source(), &data);
+    }
+    lowerer.top_level(&root);
+    lowerer.finish_body();
+    lowerer.problems
+}
+
+/// Adds a main body that raises SyntaxError.
+pub fn lower_broken_file(program: &mut Program, finder: &mut Finder, source: &Source, why: &str) {
+    let empty = ruby_prism::parse(b"");
+    let root = empty.node().as_program_node().expect("Prism's root is a program");
+    let mut lowerer = Lowerer::new(program, finder, source, &root);
+    let message = lowerer.frozen_string(why.as_bytes());
+    lowerer.raise_through("raise_syntax_error", &[message]);
+    lowerer.finish_body();
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(
+        program: &'a mut Program,
+        finder: &'a mut Finder,
+        source: &'a Source,
+        root: &ProgramNode,
+    ) -> Self {
+        let is_core = program.files[source.file].is_core;
+        let scopes = scopes::survey(root, &mut program.names, is_core);
+        let label = if source.is_entry { "<main>" } else { "<top (required)>" };
+        let name = program.names.intern(label);
+        let span = Span { start: 0, end: root.location().end(), line: 1 };
+        let (id, hir) = bodies::reserve(program, BodyKind::File, name, source.file, span, None);
+        Self {
+            program,
+            finder,
+            source,
+            is_core,
+            scopes,
+            body: Builder::new(id, hir, Scopes::FILE),
+            enclosing: Vec::new(),
+            open_ensure_clauses: 0,
+            top_statement: 0,
+            known_paths: FxHashMap::default(),
+            problems: Vec::new(),
+        }
+    }
+
+    fn top_level(&mut self, root: &ProgramNode) {
+        let (early, ordinary): (Vec<Node>, Vec<Node>) = (root.statements().body().iter())
+            .partition(|statement| statement.as_pre_execution_node().is_some());
+        for statement in early.iter().chain(&ordinary) {
+            self.top_statement = statement.location().start();
+            self.deliver(statement, Dest::Discard);
+        }
+        self.finish(Op::Literal(Literal::Nil), Dest::Return);
+    }
+
+    fn define_data(&mut self, source: &[u8], data: &Location) {
+        let marker = data.as_slice().split_inclusive(|&byte| byte == b'\n').next();
+        let offset = data.start() as usize + marker.map_or(0, <[u8]>::len);
+        let args = [self.frozen_string(source), self.body.integer(offset as i64)];
+        self.perform_helper("define_data", &args);
+    }
+
+    fn complain(&mut self, message: impl Into<String>) -> Op {
+        let Span { start, end, .. } = self.body.span;
+        self.problems.push(Problem { message: message.into(), range: start..end });
+        Op::Literal(Literal::Nil)
+    }
+
+    fn intern(&mut self, text: impl AsRef<[u8]>) -> Name {
+        self.program.names.intern(text)
+    }
+
+    fn name(&mut self, id: ConstantId) -> Name {
+        self.intern(id.as_slice())
+    }
+
+    fn symbol(&mut self, name: Name) -> Var {
+        self.body.literal(Literal::Symbol(name))
+    }
+
+    /// Runs `lower` with new instructions placed at `location`.
+    fn at<T>(&mut self, location: &Location, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.body.span, span_of(location));
+        let result = lower(self);
+        self.body.span = outer;
+        result
+    }
+
+    fn primitive_op(&mut self, name: &str, args: &[Var]) -> Op {
+        let Some(id) = self.program.primitives.find(name) else {
+            return self.complain(format!("there is no primitive named `{name}`"));
+        };
+        let expected = self.program.primitives[id].params.len();
+        if expected != args.len() {
+            let given = args.len();
+            return self.complain(format!("`{name}` takes {expected} arguments, not {given}"));
+        }
+        Op::Primitive(id, args.to_vec())
+    }
+
+    fn primitive(&mut self, name: &str, args: &[Var]) -> Var {
+        let op = self.primitive_op(name, args);
+        self.body.emit(op)
+    }
+
+    fn perform_primitive(&mut self, name: &str, args: &[Var]) {
+        let op = self.primitive_op(name, args);
+        self.body.perform(op);
+    }
+
+    /// A call to a method of the Core module.
+    fn helper_op(&mut self, name: &str, args: &[Var]) -> Op {
+        let core = self.body.literal(Literal::Builtin(Builtin::Core));
+        self.sealed_call(core, name, args)
+    }
+
+    fn helper(&mut self, name: &str, args: &[Var]) -> Var {
+        let op = self.helper_op(name, args);
+        self.body.emit(op)
+    }
+
+    fn perform_helper(&mut self, name: &str, args: &[Var]) {
+        let op = self.helper_op(name, args);
+        self.body.perform(op);
+    }
+
+    /// Calls a helper that always raises.
+    fn raise_through(&mut self, name: &str, args: &[Var]) {
+        self.perform_helper(name, args);
+        self.body.exit(Exit::Unreachable);
+    }
+}
+
+fn span_of(location: &Location) -> Span {
+    Span { start: location.start(), end: location.end(), line: location.start_line() as u32 }
+}
+
+fn positional(args: &[Var]) -> Args {
+    Args { positional: args.to_vec(), ..Args::default() }
+}

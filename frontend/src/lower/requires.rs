@@ -1,0 +1,193 @@
+//! Works out, as far as the text shows, which files a call may load.
+
+use std::path::{Path, PathBuf};
+
+use ruby_prism::{CallNode, Node, NodeList};
+
+use super::Lowerer;
+use super::assignment::Place;
+use crate::loader::{Certainty, normalize};
+use crate::program::FileId;
+use crate::syntax::{
+    argument_list, has_receiver_named, is_bare_call, is_function_call, match_node, sole_statement,
+};
+
+/// How a String is known to start.
+#[derive(Default)]
+struct Known {
+    text: String,
+    is_whole: bool,
+}
+
+impl Known {
+    fn whole(text: impl Into<String>) -> Self {
+        Self { text: text.into(), is_whole: true }
+    }
+
+    fn then(mut self, next: impl FnOnce() -> Known) -> Self {
+        if self.is_whole {
+            let next = next();
+            self.text.push_str(&next.text);
+            self.is_whole = next.is_whole;
+        }
+        self
+    }
+
+    fn under(self, folder: &Path) -> Self {
+        let mut text = normalize(&folder.join(&self.text)).to_string_lossy().into_owned();
+        if !self.is_whole && (self.text.is_empty() || self.text.ends_with('/')) {
+            text.push('/');
+        }
+        Self { text, ..self }
+    }
+}
+
+impl Lowerer<'_> {
+    /// Adds what the call may load to the program. Returns the file, if its path is known.
+    pub(super) fn find_loaded_files(&mut self, call: &CallNode) -> Option<FileId> {
+        if self.is_core {
+            return None;
+        }
+        let arguments = || argument_list(call.arguments());
+        match call.name().as_slice() {
+            b"require" if is_function_call(call) => {
+                let feature = self.fold(arguments().first()?);
+                self.find_feature(&feature, self.certainty(call))
+            }
+            b"require_relative" if is_function_call(call) => {
+                let feature = self.fold(arguments().first()?).under(&self.folder());
+                self.find_feature(&feature, self.certainty(call))
+            }
+            b"load" if is_function_call(call) => {
+                let path = self.fold(arguments().first()?);
+                if path.is_whole {
+                    self.finder.find_script(self.program, &path.text)
+                } else {
+                    self.find_feature(&path, Certainty::Possible)
+                }
+            }
+            b"autoload" => {
+                let feature = self.fold(arguments().get(1)?);
+                self.find_feature(&feature, Certainty::Possible);
+                None
+            }
+            b"[]" | b"glob" if has_receiver_named(call, b"Dir") => {
+                self.find_globbed_files(arguments().first()?);
+                None
+            }
+            b"<<" | b"unshift" | b"push" | b"prepend" | b"append" if is_on_load_path(call) => {
+                for folder in arguments().iter().map(|node| self.fold(node)).collect::<Vec<_>>() {
+                    if folder.is_whole {
+                        self.finder.add_load_path(folder.text.into());
+                    }
+                }
+                None
+            }
+            _ => None,
+        }
+    }
+
+    fn certainty(&self, call: &CallNode) -> Certainty {
+        let is_whole_statement = call.location().start() == self.top_statement
+            && self.body.current == Some(super::builder::START);
+        if is_whole_statement {
+            self.finder.certainty(self.source.file)
+        } else {
+            Certainty::Possible
+        }
+    }
+
+    fn find_feature(&mut self, feature: &Known, certainty: Certainty) -> Option<FileId> {
+        if feature.is_whole {
+            return self.finder.find_feature(self.program, &feature.text, certainty);
+        }
+        self.finder.find_by_prefix(self.program, &feature.text);
+        None
+    }
+
+    /// `Dir["#{__dir__}/plugins/*.rb"]` usually feeds `require`.
+    fn find_globbed_files(&mut self, pattern: &Node) {
+        let pattern = self.fold(pattern);
+        if pattern.is_whole && pattern.text.ends_with(".rb") && pattern.text.contains('/') {
+            let fixed = pattern.text.split(['*', '?', '[', '{']).next().unwrap_or_default();
+            let prefix = Known { text: fixed.to_owned(), is_whole: false }.under(Path::new("."));
+            self.finder.find_by_prefix(self.program, &prefix.text);
+        }
+    }
+
+    pub(super) fn note_possible_path(&mut self, place: &Place, value: &Node) {
+        let name = match *place {
+            Place::Local(local) if !self.is_core => self.scopes.locals[local].name,
+            Place::Constant { name, .. } if !self.is_core => name,
+            _ => return,
+        };
+        match self.fold(value) {
+            Known { text, is_whole: true } if text.len() <= MAX_PATH_LENGTH => {
+                self.known_paths.insert(name, text)
+            }
+            _ => self.known_paths.remove(&name),
+        };
+    }
+
+    fn folder(&self) -> PathBuf {
+        let path = Path::new(&self.program.files[self.source.file].real_path);
+        path.parent().unwrap_or(path).to_owned()
+    }
+
+    fn fold(&self, node: &Node) -> Known {
+        if let Some(inner) = sole_statement(node) {
+            return self.fold(&inner);
+        }
+        match_node!(node, {
+            as_string_node(string) => Known::whole(String::from_utf8_lossy(string.unescaped())),
+            as_interpolated_string_node(string) => self.fold_parts(&string.parts()),
+            as_source_file_node(_) => Known::whole(&self.program.files[self.source.file].real_path),
+            as_local_variable_read_node(read) => self.fold_variable(read.name().as_slice()),
+            as_constant_read_node(read) => self.fold_variable(read.name().as_slice()),
+            as_call_node(call) => self.fold_call(&call).unwrap_or_default(),
+            _ => Known::default(),
+        })
+    }
+
+    fn fold_parts(&self, parts: &NodeList) -> Known {
+        parts.iter().fold(Known::whole(""), |known, part| known.then(|| self.fold(&part)))
+    }
+
+    fn fold_variable(&self, name: &[u8]) -> Known {
+        let text = self.program.names.find(name).and_then(|name| self.known_paths.get(&name));
+        text.map_or_else(Known::default, Known::whole)
+    }
+
+    fn fold_call(&self, call: &CallNode) -> Option<Known> {
+        if is_bare_call(call, b"__dir__") {
+            return Some(Known::whole(self.folder().to_string_lossy()));
+        }
+        let arguments = argument_list(call.arguments());
+        let whole = |node| Some(self.fold(node)).filter(|known| known.is_whole);
+        match (call.name().as_slice(), arguments.as_slice()) {
+            (b"+", [right]) => Some(self.fold(&call.receiver()?).then(|| self.fold(right))),
+            (b"freeze" | b"to_s", []) => Some(self.fold(&call.receiver()?)),
+            _ if !has_receiver_named(call, b"File") => None,
+            (b"join", [first, rest @ ..]) => {
+                Some(rest.iter().fold(self.fold(first), |known, next| {
+                    known.then(|| Known::whole("/")).then(|| self.fold(next))
+                }))
+            }
+            (b"dirname", [path]) => {
+                Some(Known::whole(Path::new(&whole(path)?.text).parent()?.to_string_lossy()))
+            }
+            (b"expand_path" | b"absolute_path" | b"realpath", [path]) => Some(self.fold(path)),
+            (b"expand_path" | b"absolute_path" | b"realpath", [path, folder]) => {
+                Some(self.fold(path).under(Path::new(&whole(folder)?.text)))
+            }
+            _ => None,
+        }
+    }
+}
+
+const MAX_PATH_LENGTH: usize = 4096;
+
+fn is_on_load_path(call: &CallNode) -> bool {
+    let global = call.receiver().and_then(|receiver| receiver.as_global_variable_read_node());
+    global.is_some_and(|global| matches!(global.name().as_slice(), b"$:" | b"$LOAD_PATH"))
+}
