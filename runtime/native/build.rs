@@ -30,6 +30,8 @@ fn main() -> Result<()> {
     build.cargo_metadata(false).opt_level(2).debug(false).warnings(false).pic(false);
     build.flag("-ffunction-sections").flag("-fdata-sections");
     build.define("PCRE2_CODE_UNIT_WIDTH", "8");
+    // The default limits a compiled pattern to 64 KB, which a union of words soon exceeds.
+    build.define("LINK_SIZE", "4");
     for option in PCRE2_OPTIONS {
         build.define(option, "1");
     }
