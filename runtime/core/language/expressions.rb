@@ -39,7 +39,8 @@ module Core
     name = Core.class_name(value)
     raise TypeError, "wrong argument type #{name} (expected Proc)" if proc.nil?
 
-    raise TypeError, "can't convert #{name} to Proc (#{name}#to_proc gives #{Core.class_name(proc)})"
+    given = Core.class_name(proc)
+    raise TypeError, "can't convert #{name} to Proc (#{name}#to_proc gives #{given})"
   end
 
   def self.range(first, last, exclude_end)

@@ -1,0 +1,265 @@
+/* Array storage: growth at both ends, and moving items in bulk. */
+#include "collections.h"
+
+/* There are free words before `items`, and the last of them holds their number. */
+#define FLAG_FRONT_ROOM SP_FLAG_KIND
+
+enum {
+    MAX_INLINE_ITEMS = (SP_SMALL_GRANULES * 16 - sizeof(SpArray)) / sizeof(SpValue),
+    /* An Array that is made empty is about to be filled. */
+    EMPTY_CAPACITY = 4,
+    MIN_BUFFER_ITEMS = 12
+};
+
+#define MAX_ITEMS (INT64_MAX / (int64_t)sizeof(SpValue) / 2)
+
+static inline int64_t smaller(int64_t left, int64_t right) { return left < right ? left : right; }
+static inline int64_t larger(int64_t left, int64_t right) { return left > right ? left : right; }
+
+static inline void move_items(SpValue *to, const SpValue *from, int64_t count) {
+    if (count == 1) {
+        *to = *from;
+    } else if (count == 2) {
+        memmove(to, from, 2 * sizeof *to);
+    } else {
+        memmove(to, from, count * sizeof *to);
+    }
+}
+
+static inline int64_t front_room(const SpArray *array) {
+    return array->header.flags & FLAG_FRONT_ROOM ? (int64_t)array->items[-1] : 0;
+}
+
+static inline void set_front_room(SpArray *array, int64_t room) {
+    if (room > 0) {
+        array->header.flags |= FLAG_FRONT_ROOM;
+        array->items[-1] = room;
+    } else {
+        array->header.flags &= ~FLAG_FRONT_ROOM;
+    }
+}
+
+/* Moves the start of the items by `count`, without moving any of them. */
+static inline void move_front(SpArray *array, int64_t count) {
+    int64_t room = front_room(array);
+    if (count == array->size) {
+        /* Rewinding reuses the buffer, and never points past its end. */
+        array->size = 0;
+        count = -room;
+    } else {
+        array->size -= count;
+    }
+    array->items += count;
+    array->capacity -= count;
+    set_front_room(array, room + count);
+}
+
+static bool try_move_to_buffer(SpArray *array, int64_t room, int64_t capacity) {
+    size_t granted;
+    SpValue *buffer = capacity > MAX_ITEMS
+                          ? NULL
+                          : sp_allocate_buffer((room + capacity) * sizeof(SpValue), &granted);
+    if (buffer == NULL) {
+        return false;
+    }
+    move_items(buffer + room, array->items, array->size);
+    array->items = buffer + room;
+    array->capacity = granted / sizeof(SpValue) - room;
+    set_front_room(array, room);
+    sp_touch(&array->header);
+    return true;
+}
+
+static void move_to_buffer(SpArray *array, int64_t room, int64_t capacity) {
+    if (!try_move_to_buffer(array, room, capacity)) {
+        sp_out_of_memory();
+    }
+}
+
+static int64_t grown_capacity(const SpArray *array, int64_t needed) {
+    return larger(needed, larger(2 * array->size, MIN_BUFFER_ITEMS));
+}
+
+static inline void make_room(SpArray *array, int64_t needed) {
+    if (needed > array->capacity) {
+        move_to_buffer(array, 0, grown_capacity(array, needed));
+    }
+}
+
+/* Returns an Array with room inside its own cell. */
+static inline SpArray *new_small_array(int64_t capacity) {
+    capacity = (capacity + 1) & ~1;
+    size_t bytes = sizeof(SpArray) + capacity * sizeof(SpValue);
+    SpArray *array = sp_allocate_cell(bytes, SP_CLASS_ID(ARRAY), SP_KIND_ARRAY);
+    array->size = 0;
+    array->items = array->inline_items;
+    array->capacity = capacity;
+    return array;
+}
+
+SpArray *sp_new_array(int64_t capacity) {
+    if (capacity <= MAX_INLINE_ITEMS) {
+        return new_small_array(capacity == 0 ? EMPTY_CAPACITY : capacity);
+    }
+    SpArray *array = new_small_array(0);
+    move_to_buffer(array, 0, capacity);
+    return array;
+}
+
+static inline void append_items(SpArray *array, const SpValue *items, int64_t count) {
+    move_items(array->items + array->size, items, count);
+    array->size += count;
+    sp_touch(&array->header);
+}
+
+SpValue sp_array_of(const SpValue *items, uint64_t count) {
+    SpArray *array = sp_new_array(count);
+    append_items(array, items, count);
+    return (SpValue)array;
+}
+
+Int sp_array_size(Array array) { return array->size; }
+Any sp_array_at(Array array, Int index) { return array->items[index]; }
+
+Any sp_array_entry(Array array, Int index) {
+    uint64_t position = index < 0 ? index + array->size : index;
+    return position < (uint64_t)array->size ? array->items[position] : SP_NIL;
+}
+
+Void sp_array_put(Array array, Int index, Any item) {
+    array->items[index] = item;
+    sp_write_barrier(&array->header, item);
+}
+
+Void sp_array_push(Array array, Any item) {
+    make_room(array, array->size + 1);
+    sp_array_put(array, array->size++, item);
+}
+
+Array sp_array_with_capacity(Int capacity) { return sp_new_array(capacity); }
+
+Bool sp_array_reserve(Array array, Int capacity) {
+    return capacity <= array->capacity ||
+           try_move_to_buffer(array, 0, larger(capacity, 2 * array->size));
+}
+
+Array sp_array_slice(Array array, Int start, Int count) {
+    count = larger(0, smaller(count, array->size - start));
+    SpArray *slice = sp_new_array(count);
+    append_items(slice, array->items + start, count);
+    return slice;
+}
+
+Array sp_array_copy(Array array) { return sp_array_slice(array, 0, array->size); }
+
+Array sp_array_middle(Array array, Int before, Int after) {
+    return sp_array_slice(array, before, array->size - before - after);
+}
+
+Array sp_array_plus(Array left, Array right) {
+    SpArray *sum = sp_new_array(left->size + right->size);
+    append_items(sum, left->items, left->size);
+    append_items(sum, right->items, right->size);
+    return sum;
+}
+
+Any sp_array_pop(Array array) { return array->size == 0 ? SP_NIL : array->items[--array->size]; }
+
+Any sp_array_shift(Array array) {
+    if (array->size == 0) {
+        return SP_NIL;
+    }
+    SpValue first = array->items[0];
+    move_front(array, 1);
+    return first;
+}
+
+/* Opens `count` items at the front, for the caller to fill. */
+static void extend_front(SpArray *array, int64_t count) {
+    if (front_room(array) < count) {
+        if (array->size < MIN_BUFFER_ITEMS && array->size + count <= array->capacity) {
+            move_items(array->items + count, array->items, array->size);
+            array->size += count;
+            return;
+        }
+        int64_t spare = array->size / 2 + EMPTY_CAPACITY;
+        move_to_buffer(array, count + spare, array->size + spare);
+    }
+    move_front(array, -count);
+}
+
+Void sp_array_unshift(Array array, Any item) {
+    extend_front(array, 1);
+    sp_array_put(array, 0, item);
+}
+
+Void sp_array_concat(Array array, Array other) {
+    make_room(array, array->size + other->size);
+    append_items(array, other->items, other->size);
+}
+
+Void sp_array_replace(Array array, Array other) {
+    if (array != other) {
+        array->size = 0;
+        sp_array_concat(array, other);
+    }
+}
+
+Void sp_array_truncate(Array array, Int size) { array->size = smaller(size, array->size); }
+
+Void sp_array_remove(Array array, Int start, Int count) {
+    count = smaller(count, array->size - start);
+    if (count <= 0) {
+        return;
+    }
+    int64_t after = array->size - start - count;
+    if (start < after) {
+        move_items(array->items + count, array->items, start);
+        move_front(array, count);
+    } else {
+        move_items(array->items + start, array->items + start + count, after);
+        array->size -= count;
+    }
+}
+
+Void sp_array_reverse(Array array) {
+    for (int64_t low = 0, high = array->size - 1; low < high; low++, high--) {
+        SpValue item = array->items[low];
+        array->items[low] = array->items[high];
+        array->items[high] = item;
+    }
+}
+
+static void set_items(SpValue *items, int64_t count, SpValue item) {
+    for (int64_t index = 0; index < count; index++) {
+        items[index] = item;
+    }
+}
+
+Void sp_array_fill(Array array, Int start, Int count, Any item) {
+    make_room(array, start + count);
+    set_items(array->items + array->size, start - array->size, SP_NIL);
+    set_items(array->items + start, count, item);
+    array->size = larger(array->size, start + count);
+    sp_write_barrier(&array->header, item);
+}
+
+Void sp_array_splice(Array array, Int start, Int count, Array other) {
+    if (other == array) {
+        other = sp_array_copy(array);
+    }
+    sp_array_fill(array, start, 0, SP_NIL);
+    count = smaller(count, array->size - start);
+    int64_t growth = other->size - count;
+    if (growth <= 0) {
+        sp_array_remove(array, start, -growth);
+    } else if (start == 0) {
+        extend_front(array, growth);
+    } else {
+        make_room(array, array->size + growth);
+        move_items(array->items + start + growth, array->items + start, array->size - start);
+        array->size += growth;
+    }
+    move_items(array->items + start, other->items, other->size);
+    sp_touch(&array->header);
+}

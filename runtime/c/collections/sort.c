@@ -1,0 +1,153 @@
+/* Stable sorts by plain keys. Nothing here allocates on the Ruby heap. */
+#include <stdlib.h>
+
+#include "collections.h"
+
+enum { MAX_INSERTION_SORT = 10, MIN_RADIX_SORT = 128, RADIX_BITS = 8, MAX_ON_STACK = 64 };
+
+typedef struct Pair {
+    /* A value, or for numbers of one kind, a rank that orders as they do. */
+    uint64_t key;
+    SpValue item;
+} Pair;
+
+typedef struct Sorter {
+    bool keys_are_ranks;
+    bool needs_ruby;
+    /* As many as there are pairs. */
+    Pair *scratch;
+} Sorter;
+
+static inline bool is_after(Sorter *sorter, uint64_t left, uint64_t right) {
+    if (sorter->keys_are_ranks) {
+        return left > right;
+    }
+    int64_t order = sp_plain_order(left, right, 0);
+    sorter->needs_ruby |= order == SP_NEEDS_RUBY;
+    return order > 0;
+}
+
+static void insertion_sort(Sorter *sorter, Pair *pairs, int64_t count) {
+    for (int64_t next = 1; next < count; next++) {
+        Pair moving = pairs[next];
+        int64_t place = next;
+        for (; place > 0 && is_after(sorter, pairs[place - 1].key, moving.key); place--) {
+            pairs[place] = pairs[place - 1];
+        }
+        pairs[place] = moving;
+    }
+}
+
+static void merge_sort(Sorter *sorter, Pair *pairs, int64_t count) {
+    if (count <= MAX_INSERTION_SORT) {
+        insertion_sort(sorter, pairs, count);
+        return;
+    }
+    int64_t half = count / 2;
+    merge_sort(sorter, pairs, half);
+    if (sorter->needs_ruby) {
+        return;
+    }
+    merge_sort(sorter, pairs + half, count - half);
+    if (!is_after(sorter, pairs[half - 1].key, pairs[half].key)) {
+        return;
+    }
+    memcpy(sorter->scratch, pairs, half * sizeof *pairs);
+    const Pair *left = sorter->scratch, *left_end = left + half;
+    const Pair *right = pairs + half, *right_end = pairs + count;
+    while (left < left_end && right < right_end) {
+        *pairs++ = is_after(sorter, left->key, right->key) ? *right++ : *left++;
+    }
+    memcpy(pairs, left, (left_end - left) * sizeof *pairs);
+}
+
+/* Sorts by ranks, and returns whichever of the two areas ends up with the result. */
+static Pair *radix_sort(Pair *pairs, Pair *scratch, int64_t count) {
+    uint64_t least = UINT64_MAX, varying = 0;
+    for (int64_t index = 0; index < count; index++) {
+        least = pairs[index].key < least ? pairs[index].key : least;
+    }
+    for (int64_t index = 0; index < count; index++) {
+        pairs[index].key -= least;
+        varying |= pairs[index].key;
+    }
+    for (int shift = 0; shift < 64 && varying >> shift != 0; shift += RADIX_BITS) {
+        if ((uint8_t)(varying >> shift) == 0) {
+            continue;
+        }
+        int64_t starts[(1 << RADIX_BITS) + 1] = {0};
+        for (int64_t index = 0; index < count; index++) {
+            starts[(uint8_t)(pairs[index].key >> shift) + 1]++;
+        }
+        for (int digit = 0; digit < 1 << RADIX_BITS; digit++) {
+            starts[digit + 1] += starts[digit];
+        }
+        for (int64_t index = 0; index < count; index++) {
+            scratch[starts[(uint8_t)(pairs[index].key >> shift)]++] = pairs[index];
+        }
+        Pair *sorted = scratch;
+        scratch = pairs;
+        pairs = sorted;
+    }
+    return pairs;
+}
+
+#define SIGN_BIT ((uint64_t)1 << 63)
+
+static uint64_t rank_of(SpValue number) {
+    if (sp_fixnum_p(number)) {
+        return (uint64_t)sp_fixnum_value(number) ^ SIGN_BIT;
+    }
+    /* Adding zero turns -0.0 into 0.0, which it equals. */
+    double value = sp_float_value(number) + 0.0;
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits & SIGN_BIT ? ~bits : bits | SIGN_BIT;
+}
+
+/* Whether the keys are all Fixnums, or all Floats other than NaN. */
+static bool have_ranks(const SpArray *keys) {
+    bool are_fixnums = sp_fixnum_p(keys->items[0]);
+    for (int64_t index = 0; index < keys->size; index++) {
+        SpValue key = keys->items[index];
+        bool fits = are_fixnums ? sp_fixnum_p(key)
+                                : sp_float_p(key) && !__builtin_isnan(sp_float_value(key));
+        if (!fits) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Bool sp_array_plain_sort_by(Array array, Array keys) {
+    int64_t count = array->size;
+    if (count < 2) {
+        return true;
+    }
+    Pair on_stack[2 * MAX_ON_STACK];
+    Pair *area = count <= MAX_ON_STACK ? on_stack : malloc(2 * count * sizeof *area);
+    if (area == NULL) {
+        sp_out_of_memory();
+    }
+    Sorter sorter = {.keys_are_ranks = have_ranks(keys), .scratch = area + count};
+    for (int64_t index = 0; index < count; index++) {
+        SpValue key = keys->items[index];
+        area[index] = (Pair){sorter.keys_are_ranks ? rank_of(key) : key, array->items[index]};
+    }
+
+    Pair *sorted = area;
+    if (sorter.keys_are_ranks && count >= MIN_RADIX_SORT) {
+        sorted = radix_sort(area, sorter.scratch, count);
+    } else {
+        merge_sort(&sorter, area, count);
+    }
+    for (int64_t index = 0; index < count && !sorter.needs_ruby; index++) {
+        array->items[index] = sorted[index].item;
+    }
+    if (area != on_stack) {
+        free(area);
+    }
+    return !sorter.needs_ruby;
+}
+
+Bool sp_array_plain_sort(Array array) { return sp_array_plain_sort_by(array, array); }

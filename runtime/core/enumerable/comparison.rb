@@ -1,0 +1,146 @@
+# Ordering and hashing of any values.
+module Core
+  # `left <=> right` as a Fixnum.
+  def self.compare(left, right)
+    if Primitive.fixnum?(left) && Primitive.fixnum?(right)
+      left <=> right
+    else
+      order_of(left <=> right, left, right)
+    end
+  end
+
+  # Reads what `<=>` or a sorting block said about two values.
+  def self.order_of(result, left, right)
+    Primitive.fixnum?(result) ? result : convert_order(result, left, right)
+  end
+
+  def self.convert_order(result, left, right)
+    raise_comparison_failed(left, right) if result.nil?
+    return 1 if result > 0
+
+    result < 0 ? -1 : 0
+  end
+
+  def self.raise_comparison_failed(left, right)
+    is_short = Primitive.integer?(right) ? Primitive.fixnum?(right) : Primitive.immediate?(right)
+    shown = is_short ? Core.inspect_of(right) : Core.class_name(right)
+    raise ArgumentError, "comparison of #{Core.class_name(left)} with #{shown} failed"
+  end
+
+  # The Fixnum by which a Hash files the value.
+  def self.hash_of(value)
+    code = Primitive.plain_hash(value)
+    return code unless Primitive.undefined?(code)
+
+    code = value.hash
+    Primitive.fixnum?(code) ? code : shorten_hash(code)
+  end
+
+  def self.shorten_hash(code)
+    code = Core.to_int(code)
+    Primitive.fixnum?(code) ? code : Primitive.builtin_hash(code)
+  end
+
+  # Runs the block, which hashes the parts of `container`. All containers that lead to a cycle get
+  # one code, so that those which are eql? agree wherever their cycles start.
+  def self.hash_of_parts(container)
+    outer_cycles = @hash_cycles
+    code = Core.guard_recursion(:hash, container) do |recursive|
+      next yield unless recursive
+
+      @hash_cycles = (@hash_cycles || 0) + 1
+    end
+    Primitive.same?(@hash_cycles, outer_cycles) ? code : 0
+  end
+
+  def self.eql(left, right) = Primitive.same?(left, right) || (left.eql?(right) ? true : false)
+
+  # Sorts an Array that nothing else can see, keeping equal items in order. The block compares.
+  def self.merge_sort(items, &)
+    merge_sort_part(items, 0, Primitive.array_size(items), &)
+    items
+  end
+
+  def self.merge_sort_part(items, start, count, &)
+    return if count < 2
+
+    half = count >> 1
+    merge_sort_part(items, start, half, &)
+    merge_sort_part(items, start + half, count - half, &)
+    merge_runs(items, start, half, start + count, &)
+  end
+
+  def self.merge_runs(items, place, half, stop)
+    lefts = Primitive.array_slice(items, place, half)
+    left = 0
+    right = place + half
+    while left < half
+      item = Primitive.array_at(lefts, left)
+      if right < stop && yield(item, Primitive.array_at(items, right)) > 0
+        item = Primitive.array_at(items, right)
+        right += 1
+      else
+        left += 1
+      end
+      Primitive.array_put(items, place, item)
+      place += 1
+    end
+  end
+
+  # Sorts an Array that nothing else can see, by `<=>` or by the user's block.
+  def self.sort(items)
+    if block_given?
+      merge_sort(items) { |left, right| order_of(yield(left, right), left, right) }
+    elsif Primitive.array_plain_sort(items)
+      items
+    else
+      merge_sort(items) { |left, right| compare(left, right) }
+    end
+  end
+
+  def self.sort_by_keys(items, keys)
+    return items if Primitive.array_plain_sort_by(items, keys)
+
+    places = Array.__generate(Primitive.array_size(keys)) { |index| index }
+    merge_sort(places) do |left, right|
+      compare(Primitive.array_at(keys, left), Primitive.array_at(keys, right))
+    end
+    places.map { |index| Primitive.array_at(items, index) }
+  end
+
+  # What rounding took from `total + item`, by Kahan and Babuška's method.
+  def self.rounding_error(total, item, sum)
+    return 0.0 unless sum.finite? && plain_real?(total) && plain_real?(item)
+
+    total = total.to_f
+    item = item.to_f
+    total.abs >= item.abs ? (total - sum) + item : (item - sum) + total
+  end
+
+  def self.plain_real?(value)
+    Primitive.float?(value) || Primitive.integer?(value) || Primitive.kind_of?(value, Rational)
+  end
+
+  def self.dig(value, keys)
+    return value if value.nil? || Primitive.array_size(keys) == 0
+    return value.dig(*keys) if Core.responds?(value, :dig)
+
+    raise TypeError, "#{Core.class_name(value)} does not have #dig method"
+  end
+
+  # The arguments, with any keywords as a last Hash.
+  def self.list(*values) = values
+
+  # Several yielded values as one.
+  def self.pack_values(values) = values.size > 1 ? values : values[0]
+
+  # A count that may not be negative.
+  def self.to_count(value, complaint)
+    count = Core.to_long(value)
+    raise ArgumentError, complaint if count < 0
+
+    count
+  end
+
+  def self.warn_unused_block = Core.warn("given block not used")
+end

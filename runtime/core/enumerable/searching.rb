@@ -1,0 +1,196 @@
+module Enumerable
+  def all?(pattern = undefined, &test)
+    Primitive.pass_frame
+    __each_verdict(pattern, test) { |passes| return false unless passes }
+    true
+  end
+
+  def any?(pattern = undefined, &test)
+    Primitive.pass_frame
+    __each_verdict(pattern, test) { |passes| return true if passes }
+    false
+  end
+
+  def none?(pattern = undefined, &test)
+    Primitive.pass_frame
+    __each_verdict(pattern, test) { |passes| return false if passes }
+    true
+  end
+
+  def one?(pattern = undefined, &test)
+    Primitive.pass_frame
+    count = 0
+    __each_verdict(pattern, test) { |passes| return false if passes && (count += 1) > 1 }
+    count == 1
+  end
+
+  # Yields what the pattern, the test or else the item itself says of each item.
+  def __each_verdict(pattern, test)
+    Primitive.pass_frame
+    if !Primitive.undefined?(pattern)
+      Core.warn_unused_block if test
+      each { |packed| yield pattern === packed }
+    elsif test
+      each { |*values| yield Primitive.call_proc(test, *values) }
+    else
+      each { |packed| yield packed }
+    end
+  end
+
+  def include?(wanted)
+    each { |packed| return true if Core.equal(packed, wanted) }
+    false
+  end
+  alias member? include?
+
+  def count(wanted = undefined)
+    count = 0
+    if !Primitive.undefined?(wanted)
+      Core.warn_unused_block if block_given?
+      each { |packed| count += 1 if Core.equal(packed, wanted) }
+    elsif block_given?
+      each { |*values| count += 1 if yield(*values) }
+    else
+      each { count += 1 }
+    end
+    count
+  end
+
+  def find(if_none = nil)
+    return Core.enumerator(self, :find, *(if_none.nil? ? [] : [if_none])) unless block_given?
+
+    each { |packed| return packed if yield packed }
+    if_none&.call
+  end
+  alias detect find
+
+  def find_index(wanted = undefined)
+    index = -1
+    if !Primitive.undefined?(wanted)
+      Core.warn_unused_block if block_given?
+      each do |packed|
+        index += 1
+        return index if Core.equal(packed, wanted)
+      end
+    elsif block_given?
+      each do |*values|
+        index += 1
+        return index if yield(*values)
+      end
+    else
+      return Core.enumerator(self, :find_index)
+    end
+    nil
+  end
+
+  def grep(pattern, &)
+    Primitive.pass_frame
+    __grep(pattern, true, &)
+  end
+
+  def grep_v(pattern, &)
+    Primitive.pass_frame
+    __grep(pattern, false, &)
+  end
+
+  def __grep(pattern, wanted)
+    Primitive.pass_frame
+    found = []
+    each do |packed|
+      matches = block_given? ? pattern === packed : Core.quietly_matches?(pattern, packed)
+      next if !matches == wanted
+
+      Primitive.array_push(found, block_given? ? yield(packed) : packed)
+    end
+    found
+  end
+
+  def min(count = nil, &)
+    count.nil? ? __extreme(-1, &) : __first_sorted(count) { Core.sort(__items, &) }
+  end
+
+  def max(count = nil, &)
+    count.nil? ? __extreme(1, &) : __first_sorted(count) { Core.sort(__items, &).reverse }
+  end
+
+  def __first_sorted(count)
+    count = Core.to_long(count)
+    raise ArgumentError, "negative size (#{count})" if count < 0
+
+    count == 0 ? [] : Primitive.array_slice(yield, 0, count)
+  end
+
+  # The greatest item if `sign` is 1, and the least if it is -1.
+  def __extreme(sign, &)
+    best = undefined
+    each do |packed|
+      best = packed if Primitive.undefined?(best) || Core.beats?(packed, best, sign, &)
+    end
+    Primitive.undefined?(best) ? nil : best
+  end
+
+  def minmax(&)
+    items = __items
+    [items.__extreme(-1, &), items.__extreme(1, &)]
+  end
+
+  def min_by(count = nil, &)
+    return __enumerator(:min_by, *count) unless block_given?
+
+    count.nil? ? __extreme_by(-1, &) : __first_sorted(count) { __sorted_by(&) }
+  end
+
+  def max_by(count = nil, &)
+    return __enumerator(:max_by, *count) unless block_given?
+
+    count.nil? ? __extreme_by(1, &) : __first_sorted(count) { __sorted_by(&).reverse }
+  end
+
+  def __extreme_by(sign)
+    best = nil
+    best_key = undefined
+    each do |packed|
+      key = yield packed
+      next unless Primitive.undefined?(best_key) || Core.beats?(key, best_key, sign)
+
+      best = packed
+      best_key = key
+    end
+    best
+  end
+
+  def minmax_by
+    return __enumerator(:minmax_by) unless block_given?
+
+    keyed = []
+    each { |packed| Primitive.array_push(keyed, [yield(packed), packed]) }
+    [-1, 1].map { |sign| keyed.__extreme_by(sign) { |key, _| key }&.last }
+  end
+
+  def sort(&) = Core.sort(__items, &)
+
+  def sort_by(&)
+    block_given? ? __sorted_by(&) : __enumerator(:sort_by)
+  end
+
+  def __sorted_by
+    items = []
+    keys = []
+    each do |packed|
+      key = yield packed
+      Primitive.array_push(keys, key)
+      Primitive.array_push(items, packed)
+    end
+    Core.sort_by_keys(items, keys)
+  end
+end
+
+module Core
+  def self.beats?(item, best, sign)
+    order = block_given? ? order_of(yield(item, best), item, best) : compare(item, best)
+    sign > 0 ? order > 0 : order < 0
+  end
+
+  # `pattern === value`, leaving `$~` alone.
+  def self.quietly_matches?(pattern, value) = pattern === value
+end
