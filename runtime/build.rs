@@ -1,1 +1,23 @@
-fn main() {}
+//! Compiles the C runtime into the archive that the compiler embeds.
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+const C_FLAGS: &[&str] = &include!("c_flags.rs");
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    for folder in ["c", "core", "primitives"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    for (name, text) in spinel_native::HEADERS {
+        fs::write(out.join(name), text)?;
+    }
+    let mut build = cc::Build::new();
+    build.files(glob::glob("c/**/*.c")?.collect::<Result<Vec<_>, _>>()?);
+    build.include("c/include").include(&out).debug(false).pic(false).cargo_metadata(false);
+    for flag in C_FLAGS {
+        build.flag(flag);
+    }
+    Ok(build.try_compile("spinel")?)
+}

@@ -1,1 +1,143 @@
-//! Machine-level IR to an object file.
+//! Compiles LIR to an object file with Cranelift.
+
+mod call_ranges;
+mod function;
+
+use anyhow::Result;
+use cranelift_codegen::ir::{self, AbiParam, types};
+use cranelift_codegen::isa::{self, OwnedTargetIsa};
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_frontend::FunctionBuilderContext;
+use cranelift_module::{DataDescription, DataId, FuncId, Module, default_libcall_names};
+use cranelift_object::{ObjectBuilder, ObjectModule};
+use spinel_mir::lir::{Data, Linkage, Signature, SymbolId, Type, Unit, Word};
+
+use call_ranges::CallRange;
+
+const WORD_BYTES: usize = 8;
+
+#[derive(Clone, Copy)]
+enum Declared {
+    Function(FuncId),
+    Data(DataId),
+}
+
+struct Compiler {
+    module: ObjectModule,
+    symbols: Vec<Declared>,
+}
+
+/// The bytes of an object file for the machine's baseline instruction set.
+pub fn compile(unit: &Unit) -> Result<Vec<u8>> {
+    let mut compiler = Compiler::declaring(unit)?;
+    unit.data.iter().try_for_each(|data| compiler.define_data(data))?;
+    let mut context = compiler.module.make_context();
+    let mut scratch = FunctionBuilderContext::new();
+    let mut ranges: Vec<CallRange> = Vec::new();
+    for code in &unit.functions {
+        let id = compiler.function_id(code.symbol);
+        let places = function::translate(&mut compiler, code, &mut context.func, &mut scratch);
+        compiler.module.define_function(id, &mut context)?;
+        ranges.extend(call_ranges::of_function(&context, id, &places));
+        compiler.module.clear_context(&mut context);
+    }
+    let mut product = compiler.module.finish();
+    call_ranges::write(&mut product, &compiler.symbols, &ranges)?;
+    Ok(product.emit()?)
+}
+
+/// Each function as Cranelift IR, and as the machine instructions that Cranelift picks.
+pub fn listings(unit: &Unit) -> Result<Vec<Listing>> {
+    let mut compiler = Compiler::declaring(unit)?;
+    let listings = unit.functions.iter().map(|code| {
+        let mut context = compiler.module.make_context();
+        function::translate(&mut compiler, code, &mut context.func, &mut FunctionBuilderContext::new());
+        let clif = context.func.to_string();
+        context.set_disasm(true);
+        compiler.module.define_function(compiler.function_id(code.symbol), &mut context)?;
+        let vcode = context.compiled_code().and_then(|compiled| compiled.vcode.clone()).unwrap_or_default();
+        Ok(Listing { symbol: code.symbol, clif, vcode })
+    });
+    listings.collect()
+}
+
+pub struct Listing {
+    pub symbol: SymbolId,
+    pub clif: String,
+    pub vcode: String,
+}
+
+fn target(is_cold: bool) -> Result<OwnedTargetIsa> {
+    let mut flags = settings::builder();
+    flags.set("opt_level", if is_cold { "none" } else { "speed" })?;
+    flags.set("preserve_frame_pointers", "true")?;
+    flags.set("enable_verifier", "false")?;
+    flags.set("unwind_info", "false")?;
+    let triple = format!("{}-unknown-linux-gnu", std::env::consts::ARCH);
+    Ok(isa::lookup_by_name(&triple)?.finish(settings::Flags::new(flags))?)
+}
+
+fn machine_type(kind: Type) -> ir::Type {
+    match kind {
+        Type::I64 => types::I64,
+        Type::F64 => types::F64,
+    }
+}
+
+impl Compiler {
+    fn declaring(unit: &Unit) -> Result<Compiler> {
+        let builder = ObjectBuilder::new(target(unit.is_cold)?, unit.name.as_str(), default_libcall_names())?;
+        let mut compiler = Compiler { module: ObjectModule::new(builder), symbols: Vec::new() };
+        for symbol in unit.symbols.values() {
+            let linkage = match symbol.linkage {
+                Linkage::Import => cranelift_module::Linkage::Import,
+                Linkage::Local => cranelift_module::Linkage::Local,
+                Linkage::Export => cranelift_module::Linkage::Export,
+            };
+            let declared = match symbol.signature.as_ref().map(|signature| compiler.signature(signature)) {
+                Some(signature) => Declared::Function(compiler.module.declare_function(&symbol.name, linkage, &signature)?),
+                None => Declared::Data(compiler.module.declare_data(&symbol.name, linkage, true, false)?),
+            };
+            compiler.symbols.push(declared);
+        }
+        Ok(compiler)
+    }
+
+    fn signature(&self, signature: &Signature) -> ir::Signature {
+        let mut made = self.module.make_signature();
+        made.params.extend(signature.params.iter().map(|&kind| AbiParam::new(machine_type(kind))));
+        made.returns.extend(signature.result.map(|kind| AbiParam::new(machine_type(kind))));
+        made
+    }
+
+    fn function_id(&self, symbol: SymbolId) -> FuncId {
+        match self.symbols[symbol.0 as usize] {
+            Declared::Function(id) => id,
+            Declared::Data(_) => unreachable!("a function's symbol has a signature"),
+        }
+    }
+
+    fn define_data(&mut self, data: &Data) -> Result<()> {
+        let mut description = DataDescription::new();
+        let mut bytes = Vec::with_capacity(data.words.len() * WORD_BYTES);
+        for word in &data.words {
+            let offset = bytes.len() as u32;
+            bytes.extend(if let Word::Bits(bits) = word { bits.to_le_bytes() } else { [0; WORD_BYTES] });
+            let Word::Address(address) = word else { continue };
+            match self.symbols[address.symbol.0 as usize] {
+                Declared::Function(id) => {
+                    let function = self.module.declare_func_in_data(id, &mut description);
+                    description.write_function_addr(offset, function);
+                }
+                Declared::Data(id) => {
+                    let target = self.module.declare_data_in_data(id, &mut description);
+                    description.write_data_addr(offset, target, address.offset.into());
+                }
+            }
+        }
+        description.define(bytes.into());
+        description.set_align(WORD_BYTES as u64);
+        let Declared::Data(id) = self.symbols[data.symbol.0 as usize] else { unreachable!("data has no signature") };
+        Ok(self.module.define_data(id, &description)?)
+    }
+}

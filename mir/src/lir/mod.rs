@@ -81,7 +81,7 @@ pub struct Function {
     pub registers: IdVec<Reg, Type>,
     /// The size in words of the area that `Inst::Scratch` addresses.
     pub scratch_words: u32,
-    /// Block 0 is the entry, and nothing jumps to it. Every block is reachable.
+    /// In reverse postorder. Block 0 is the entry, and nothing jumps to it.
     pub blocks: IdVec<Label, Block>,
 }
 
@@ -166,8 +166,6 @@ pub enum Inst {
     FramePointer {
         dest: Reg,
     },
-    /// Keeps a value in a register or on the stack up to here, for the collector.
-    KeepAlive(Reg),
     Call(Call),
 }
 
@@ -212,7 +210,6 @@ pub enum Relation {
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]
 pub enum Width {
     Byte,
-    Half,
     /// 32 bits.
     Int,
     /// 64 bits, always of an integer.
@@ -255,6 +252,24 @@ impl Function {
             Operand::Reg(reg) => self.registers[reg],
             Operand::Float(_) => Type::F64,
             Operand::Int(_) | Operand::Address(_) => Type::I64,
+        }
+    }
+}
+
+impl Inst {
+    pub fn dest(&self) -> Option<Reg> {
+        match *self {
+            Inst::At(_) | Inst::Store { .. } => None,
+            Inst::Call(ref call) => call.dest,
+            Inst::Move { dest, .. }
+            | Inst::Unary { dest, .. }
+            | Inst::Binary { dest, .. }
+            | Inst::Compare { dest, .. }
+            | Inst::Checked { dest, .. }
+            | Inst::Select { dest, .. }
+            | Inst::Load { dest, .. }
+            | Inst::Scratch { dest, .. }
+            | Inst::FramePointer { dest } => Some(dest),
         }
     }
 }

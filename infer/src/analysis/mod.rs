@@ -1,0 +1,105 @@
+//! Predicts types and call targets by abstract interpretation of the whole program.
+//!
+//! A method is analysed once for each context that calls it, as an *instance*.
+//! A core method's context is its call site, so that what `map` makes in one
+//! place stays apart from what it makes in another. A user method's context is
+//! its receiver and argument types, up to a cap. Each instance records what it
+//! reads, and runs again when that grows.
+
+mod types;
+
+use rustc_hash::FxHashMap;
+use spinel_frontend::hir::{BlockId, BodyId};
+use spinel_frontend::id_type;
+use spinel_frontend::ids::IdVec;
+use spinel_frontend::names::Name;
+
+pub use types::{Atom, Birth, Kind, Type, Types};
+
+use crate::world::ClassId;
+
+id_type!(InstanceId, "i");
+
+/// An instruction: its block and its index there.
+pub type Site = (BlockId, u32);
+
+/// One of the things that a call is expected to run.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Arm {
+    pub kind: Kind,
+    pub name: Name,
+    /// None for an attribute.
+    pub instance: Option<InstanceId>,
+}
+
+/// A body, with the types that it is expected to run on.
+pub struct Instance {
+    pub body: BodyId,
+    /// Numbers the instances of one body.
+    pub serial: u32,
+    /// The instance that first called or created this one.
+    pub parent: Option<InstanceId>,
+    pub this: Type,
+    /// In the order of `Params::slots`.
+    pub slots: Vec<Type>,
+    pub result: Type,
+    pub reached: IdVec<BlockId, bool>,
+    /// The instructions in reached blocks that are not cold.
+    pub reached_size: usize,
+    /// The calls that it makes, counting those of its blocks and of small methods of the user's.
+    pub weight: u32,
+    pub sites: Vec<(Site, Vec<Arm>)>,
+    pub closures: FxHashMap<BodyId, InstanceId>,
+    /// The class bodies and files that it runs.
+    pub opened: Vec<InstanceId>,
+}
+
+/// The default predicts nothing.
+#[derive(Default)]
+pub struct Analysis {
+    pub types: Types,
+    pub instances: IdVec<InstanceId, Instance>,
+    /// The instances of the user's files.
+    pub roots: Vec<InstanceId>,
+    constants: FxHashMap<(ClassId, Name), Type>,
+}
+
+impl Instance {
+    pub fn arms(&self, site: Site) -> &[Arm] {
+        self.sites.binary_search_by_key(&site, |(site, _)| *site).map_or(&[], |index| &self.sites[index].1)
+    }
+
+    /// The methods that it calls, the blocks that it makes and the bodies that it opens.
+    pub fn callees(&self) -> impl Iterator<Item = InstanceId> {
+        let called = self.sites.iter().flat_map(|(_, arms)| arms).filter_map(|arm| arm.instance);
+        called.chain(self.closures.values().copied()).chain(self.opened.iter().copied())
+    }
+}
+
+impl Analysis {
+    pub fn constant(&self, owner: ClassId, name: Name) -> Type {
+        self.constants.get(&(owner, name)).copied().unwrap_or(Type::EMPTY)
+    }
+
+    pub fn has_kinds(&self, of: Type) -> bool {
+        !self.types.kinds(of).is_empty()
+    }
+
+    /// The kind, if it is the only one and nothing unknown may come instead.
+    pub fn sole_kind(&self, of: Type) -> Option<Kind> {
+        let mut kinds = self.types.atoms(of).iter().map(|atom| atom.kind());
+        kinds.next()?.filter(|&first| kinds.all(|other| other == Some(first)))
+    }
+
+    /// The one known kind beside nil, which any read of a container may give.
+    pub fn sole_kind_but_nil(&self, of: Type) -> Option<Kind> {
+        match self.types.kinds(of)[..] {
+            [kind] | [kind, Kind::Nil] => Some(kind),
+            _ => None,
+        }
+    }
+}
+
+pub fn run(_: &spinel_frontend::program::Program, _: &crate::world::World, _: &crate::flow::Flows) -> Analysis {
+    Analysis::default()
+}

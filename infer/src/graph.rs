@@ -1,0 +1,151 @@
+//! Orders and dominators of a control-flow graph whose entry is node 0.
+
+use spinel_frontend::ids::{Id, IdVec};
+
+const UNREACHED: u32 = u32::MAX;
+
+pub struct Graph<N> {
+    /// The reachable nodes in reverse postorder.
+    pub order: Vec<N>,
+    /// The reachable predecessors, once for each edge.
+    pub predecessors: IdVec<N, Vec<N>>,
+    rank: IdVec<N, u32>,
+    parent: IdVec<N, N>,
+    /// The range of preorder numbers that each node's dominator subtree covers.
+    subtree: IdVec<N, (u32, u32)>,
+}
+
+impl<N: Id + Eq> Graph<N> {
+    pub fn new(successors: &IdVec<N, Vec<N>>) -> Self {
+        let size = successors.len();
+        let mut graph = Graph {
+            order: reverse_postorder(successors),
+            predecessors: IdVec::filled(Vec::new(), size),
+            rank: IdVec::filled(UNREACHED, size),
+            parent: IdVec::filled(N::from_index(0), size),
+            subtree: IdVec::filled((0, 1), size),
+        };
+        for (rank, &node) in graph.order.iter().enumerate() {
+            graph.rank[node] = rank as u32;
+            for &successor in &successors[node] {
+                graph.predecessors[successor].push(node);
+            }
+        }
+        graph.find_dominators();
+        graph.number_subtrees();
+        graph
+    }
+
+    pub fn rank(&self, node: N) -> u32 {
+        self.rank[node]
+    }
+
+    pub fn is_reachable(&self, node: N) -> bool {
+        self.rank[node] != UNREACHED
+    }
+
+    /// The immediate dominator. The entry is its own.
+    pub fn parent(&self, node: N) -> N {
+        self.parent[node]
+    }
+
+    pub fn dominates(&self, above: N, below: N) -> bool {
+        let (first, size) = self.subtree[above];
+        (first..first + size).contains(&self.subtree[below].0)
+    }
+
+    /// The sources of the edges that run backwards into `node`.
+    pub fn latches(&self, node: N) -> impl Iterator<Item = N> {
+        self.predecessors[node].iter().copied().filter(move |&from| self.rank[from] >= self.rank[node])
+    }
+
+    pub fn is_loop_header(&self, node: N) -> bool {
+        self.latches(node).next().is_some()
+    }
+
+    pub fn is_reducible(&self) -> bool {
+        self.order.iter().all(|&node| self.latches(node).all(|latch| self.dominates(node, latch)))
+    }
+
+    /// How many natural loops each node is in.
+    pub fn loop_depths(&self) -> IdVec<N, u32> {
+        let mut depths = IdVec::filled(0, self.rank.len());
+        let mut seen_for = IdVec::filled(None, self.rank.len());
+        for &header in &self.order {
+            let mut pending: Vec<N> = self.latches(header).collect();
+            while let Some(node) = pending.pop() {
+                if self.dominates(header, node) && seen_for[node].replace(header) != Some(header) {
+                    depths[node] += 1;
+                    pending.extend(&self.predecessors[node]);
+                }
+            }
+        }
+        depths
+    }
+
+    /// Cooper, Harvey and Kennedy's iteration.
+    fn find_dominators(&mut self) {
+        let mut known = IdVec::filled(false, self.rank.len());
+        known[N::from_index(0)] = true;
+        let mut changed = true;
+        while changed {
+            changed = false;
+            for &node in &self.order[1..] {
+                // Latest first, so that a node with many predecessors climbs the tree only once.
+                let sources = self.predecessors[node].iter().rev().copied().filter(|&from| known[from]);
+                let parent = sources.reduce(|left, right| self.common_dominator(left, right));
+                let parent = parent.expect("a node follows a predecessor in reverse postorder");
+                changed |= !known[node] || self.parent[node] != parent;
+                self.parent[node] = parent;
+                known[node] = true;
+            }
+        }
+    }
+
+    fn common_dominator(&self, mut left: N, mut right: N) -> N {
+        while left != right {
+            if self.rank[left] > self.rank[right] {
+                left = self.parent[left];
+            } else {
+                right = self.parent[right];
+            }
+        }
+        left
+    }
+
+    fn number_subtrees(&mut self) {
+        for &node in self.order[1..].iter().rev() {
+            self.subtree[self.parent[node]].1 += self.subtree[node].1;
+        }
+        let mut next_free = IdVec::filled(1, self.rank.len());
+        for &node in &self.order[1..] {
+            let first = next_free[self.parent[node]];
+            self.subtree[node].0 = first;
+            next_free[self.parent[node]] += self.subtree[node].1;
+            next_free[node] = first + 1;
+        }
+    }
+}
+
+/// Visits the last successor first, so that the first one comes first in the order.
+fn reverse_postorder<N: Id>(successors: &IdVec<N, Vec<N>>) -> Vec<N> {
+    let entry = N::from_index(0);
+    let mut seen = IdVec::filled(false, successors.len());
+    let mut order = Vec::new();
+    let mut stack = vec![(entry, successors[entry].iter().rev())];
+    seen[entry] = true;
+    while let Some((node, rest)) = stack.last_mut() {
+        match rest.find(|&&next| !seen[next]) {
+            Some(&next) => {
+                seen[next] = true;
+                stack.push((next, successors[next].iter().rev()));
+            }
+            None => {
+                order.push(*node);
+                stack.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}

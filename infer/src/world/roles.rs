@@ -1,0 +1,68 @@
+//! What core methods declare that they do to classes.
+
+use spinel_frontend::hir::BodyId;
+use spinel_frontend::program::Program;
+
+use super::{Code, Method};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Role {
+    Include,
+    Prepend,
+    Extend,
+    Attribute { reader: bool, writer: bool },
+    Visibility { public: bool },
+    ModuleFunction,
+    ClassVisibility,
+    AliasMethod,
+    DefineMethod,
+    RemoveMethod,
+    ChangeConstant,
+    Evaluate,
+    Refine,
+    NewClass,
+    NewModule,
+    NewRecord { mutable: bool },
+    Identity,
+}
+
+impl Role {
+    pub fn of_method(program: &Program, method: Method) -> Option<Role> {
+        match method.code {
+            Code::Body(body) => Role::of_body(program, body),
+            _ => None,
+        }
+    }
+
+    pub fn of_body(program: &Program, body: BodyId) -> Option<Role> {
+        Some(match program.names.bytes(program.bodies[body].declares?) {
+            b"include" => Role::Include,
+            b"prepend" => Role::Prepend,
+            b"extend" => Role::Extend,
+            b"attr_reader" => Role::Attribute { reader: true, writer: false },
+            b"attr_writer" => Role::Attribute { reader: false, writer: true },
+            b"attr_accessor" => Role::Attribute { reader: true, writer: true },
+            b"public" => Role::Visibility { public: true },
+            b"private" | b"protected" => Role::Visibility { public: false },
+            b"module_function" => Role::ModuleFunction,
+            b"class_visibility" => Role::ClassVisibility,
+            b"alias_method" => Role::AliasMethod,
+            b"define_method" => Role::DefineMethod,
+            b"remove_method" => Role::RemoveMethod,
+            b"const_set" | b"remove_const" => Role::ChangeConstant,
+            b"evaluate" => Role::Evaluate,
+            b"refine" => Role::Refine,
+            b"new_class" => Role::NewClass,
+            b"new_module" => Role::NewModule,
+            b"new_struct" => Role::NewRecord { mutable: true },
+            b"new_data" => Role::NewRecord { mutable: false },
+            b"identity" => Role::Identity,
+            _ => return None,
+        })
+    }
+
+    /// Whether the method makes a new class or module, and so changes none that exists.
+    pub fn creates(self) -> bool {
+        matches!(self, Role::NewClass | Role::NewModule | Role::NewRecord { .. })
+    }
+}

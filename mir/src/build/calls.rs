@@ -1,0 +1,256 @@
+//! Builds calls: their arguments, the looked-up form of each, and calls of Procs.
+
+use spinel_frontend::builtins::Builtin;
+use spinel_frontend::hir::{Args, Call, CallStyle, Keywords, Spread, Target};
+use spinel_frontend::names::Name;
+use spinel_frontend::primitives::Effect;
+use spinel_infer::analysis::Site;
+use spinel_infer::binding::{self, Arguments, Source};
+
+use super::Builder;
+use super::cursor::{Join, Odds};
+use super::frame::{Activation, Frame};
+use crate::decisions::Decision;
+use crate::ir::{Const, Op, Test, Value};
+use crate::layout::{self, SHAPE_KEYWORDS, call_flags, sequence, thread};
+use crate::proof::{Kinds, Proof};
+
+#[derive(Clone)]
+pub(super) enum Passed {
+    Known(Arguments<Value>),
+    /// An address and a shape.
+    Packed([Value; 2]),
+}
+
+impl Default for Passed {
+    fn default() -> Self {
+        Passed::Known(Arguments::default())
+    }
+}
+
+/// A call with its operands worked out.
+pub(super) struct Request {
+    pub site: Site,
+    pub lookup: Lookup,
+    pub receiver: Value,
+    pub args: Passed,
+    pub block: Value,
+    pub frame: Option<Value>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Lookup {
+    Name(Name, u64),
+    Super,
+    Computed(Value, u64),
+    Callee(Value),
+    Proc,
+}
+
+impl<'a> Builder<'a> {
+    pub fn call(&mut self, frame: &Frame<'a>, site: Site, call: &Call) -> Value {
+        let request = Request {
+            site,
+            lookup: self.lookup_of(frame, call.target),
+            receiver: frame.vars[call.receiver],
+            args: self.arguments(frame, &call.args),
+            block: call.block.map_or_else(|| self.nil(), |block| frame.vars[block]),
+            frame: call.frame.map(|var| frame.vars[var]).filter(|&value| self.proof(value).kinds != Kinds::NIL),
+        };
+        match request.lookup {
+            Lookup::Proc => self.call_proc(frame, &request),
+            _ => self.call_method(frame, &request),
+        }
+    }
+
+    fn lookup_of(&self, frame: &Frame, target: Target) -> Lookup {
+        match target {
+            Target::Method { name, style, sealed } => {
+                let style = match style {
+                    CallStyle::Explicit => 0,
+                    CallStyle::Implicit => call_flags::IMPLICIT,
+                    CallStyle::Variable => call_flags::IMPLICIT | call_flags::VARIABLE,
+                };
+                Lookup::Name(name, style | if sealed { call_flags::SEALED } else { 0 })
+            }
+            Target::Named { name, public } => {
+                let flags = if public { 0 } else { call_flags::IMPLICIT };
+                Lookup::Computed(frame.vars[name], flags)
+            }
+            Target::Super => Lookup::Super,
+            Target::Proc => Lookup::Proc,
+            Target::Callee(callee) => Lookup::Callee(frame.vars[callee]),
+        }
+    }
+
+    fn arguments(&mut self, frame: &Frame, args: &Args) -> Passed {
+        let mut known = Arguments::default();
+        known.positional.extend(args.positional.iter().map(|&var| frame.vars[var]));
+        let mut hash = None;
+        match &args.keywords {
+            Keywords::None => {}
+            Keywords::Named(pairs) => known.keywords.extend(pairs.iter().map(|&(name, var)| (name, frame.vars[var]))),
+            Keywords::Hash(var) => hash = Some(frame.vars[*var]),
+        }
+        match (args.spread, &frame.given.forwarded) {
+            (Spread::None, _) if hash.is_none() => Passed::Known(known),
+            (Spread::None, _) => {
+                let nothing = self.emit(Op::NewArray, Vec::new());
+                self.spread(known, nothing, hash)
+            }
+            (Spread::Array(array), _) => self.spread(known, frame.vars[array], hash),
+            (Spread::Forwarded, Passed::Known(forwarded)) => {
+                known.positional.extend(&forwarded.positional);
+                known.keywords.extend(&forwarded.keywords);
+                Passed::Known(known)
+            }
+            (Spread::Forwarded, Passed::Packed(packed)) if known.positional.is_empty() => Passed::Packed(*packed),
+            (Spread::Forwarded, Passed::Packed([address, shape])) => {
+                self.collect("sp_spread_forwarded", known.positional, &[*address], *shape)
+            }
+        }
+    }
+
+    fn spread(&mut self, known: Arguments<Value>, array: Value, hash: Option<Value>) -> Passed {
+        let none = self.function.raw(layout::NONE);
+        let named = (!known.keywords.is_empty()).then(|| self.keyword_hash(&known.keywords));
+        self.collect("sp_spread", known.positional, &[array, hash.or(named).unwrap_or(none)], none)
+    }
+
+    /// Calls a runtime function that gathers arguments in an Array and writes their shape back.
+    fn collect(&mut self, function: &'static str, leading: Vec<Value>, more: &[Value], shape: Value) -> Passed {
+        let shape = self.emit(Op::Pack(leading.len() as u32), vec![shape]);
+        let args = [&self.pack(leading), more, &[shape]].concat();
+        let array = self.emit(Op::Runtime(function, Effect::Writes), args);
+        Passed::Packed([self.emit(Op::Load(sequence::ITEMS), vec![array]), self.emit(Op::Load(0), vec![shape])])
+    }
+
+    fn keyword_hash(&mut self, keywords: &[(Name, Value)]) -> Value {
+        let pairs = keywords.iter().flat_map(|&(name, value)| [self.symbol(name), value]).collect();
+        let args = vec![self.pack(pairs)[0], self.function.raw(keywords.len() as u64)];
+        self.emit_proved(Op::Runtime("sp_keyword_hash", Effect::Reads), args, self.builtin(Builtin::Hash))
+    }
+
+    fn packed(&mut self, args: &Passed) -> [Value; 2] {
+        match args {
+            Passed::Packed(packed) => *packed,
+            Passed::Known(known) if known.keywords.is_empty() => self.pack(known.positional.clone()),
+            Passed::Known(known) => {
+                let all = [&known.positional[..], &[self.keyword_hash(&known.keywords)]].concat();
+                let shape = self.function.raw(all.len() as u64 | SHAPE_KEYWORDS);
+                [self.pack(all)[0], shape]
+            }
+        }
+    }
+
+    /// The values of a plan's slots. `lone` is the argument that `Source::Element` takes apart.
+    pub fn bound_slots(&mut self, sources: &[Source<Value>], lone: Option<Value>) -> Vec<Value> {
+        let find = |name| self.context.program.primitives.find(name).expect("an intrinsic is declared");
+        let (destructure, entry) = (find("destructure"), find("array_entry"));
+        let spreads = matches!(sources.first(), Some(Source::Element(_)));
+        let array = lone.filter(|_| spreads).map(|lone| self.destructure(destructure, lone));
+        let slots = sources.iter().map(|source| match source {
+            Source::Argument(value) => *value,
+            Source::Nil => self.nil(),
+            Source::Undefined => self.function.immediate(layout::UNDEFINED),
+            Source::Array(items) => {
+                let items = self.bound_slots(items, None);
+                self.emit(Op::NewArray, items)
+            }
+            Source::Hash(keywords) => self.keyword_hash(keywords),
+            Source::Element(index) => {
+                let args = vec![array.expect("a spread plan has a lone argument"), self.fixnum(*index as i64)];
+                self.primitive(entry, args)
+            }
+        });
+        slots.collect()
+    }
+
+    /// The call as unoptimised code makes it.
+    pub fn send(&mut self, frame: &Frame, request: &Request) -> Value {
+        if let Some(result) = self.send_simple(frame, request) {
+            return result;
+        }
+        let [address, shape] = self.packed(&request.args);
+        let (function, rest) = match request.lookup {
+            Lookup::Name(name, flags) => {
+                let function = if request.frame.is_some() { "sp_send_framed" } else { "sp_send" };
+                (function, vec![self.opaque(Const::CallSite(Some(name), flags)), frame.given.this])
+            }
+            Lookup::Super => ("sp_send_super", vec![self.opaque(Const::CallSite(None, 0)), frame.given.scope]),
+            Lookup::Computed(name, flags) => ("sp_send_named", vec![name, self.function.raw(flags)]),
+            Lookup::Callee(callee) => ("sp_call_callee", vec![callee]),
+            Lookup::Proc => ("sp_call_proc", Vec::new()),
+        };
+        if let Some(offered) = request.frame {
+            self.emit(Op::ThreadSet(thread::OFFERED_FRAME), vec![offered]);
+        }
+        self.runtime(function, [vec![request.receiver, address, shape, request.block], rest].concat())
+    }
+
+    fn send_simple(&mut self, frame: &Frame, request: &Request) -> Option<Value> {
+        let (Lookup::Name(name, flags), Passed::Known(args), None) = (request.lookup, &request.args, request.frame) else {
+            return None;
+        };
+        let function = ["sp_send0", "sp_send1", "sp_send2"].get(args.positional.len())?;
+        if !args.keywords.is_empty() || self.proof(request.block).kinds != Kinds::NIL {
+            return None;
+        }
+        let site = self.opaque(Const::CallSite(Some(name), flags));
+        Some(self.runtime(function, [&[request.receiver], &args.positional[..], &[site, frame.given.this]].concat()))
+    }
+
+    fn call_proc(&mut self, frame: &Frame, request: &Request) -> Value {
+        if !self.optimises(frame) {
+            return self.send(frame, request);
+        }
+        if let Some(result) = self.inline_block(request) {
+            return result;
+        }
+        let (mut missing, mut done) = (Join::default(), Join::default());
+        self.require(Test::Truthy, &[request.receiver], Odds::Likely, &mut missing);
+        let [address, shape] = self.packed(&request.args);
+        let result = self.emit(Op::CallProc, vec![request.receiver, address, shape, request.block]);
+        self.arrive(&mut done, vec![result]);
+        self.meet(missing);
+        let none = self.function.raw(0);
+        self.runtime("sp_call_proc", vec![request.receiver, none, none, request.block]);
+        self.terminate(crate::ir::Exit::Unreachable);
+        self.meet_value(done)
+    }
+
+    fn inline_block(&mut self, request: &Request) -> Option<Value> {
+        let (closure, Passed::Known(args)) = (self.closures.get(&request.receiver)?.clone(), &request.args) else {
+            return None;
+        };
+        let body = self.context.body(closure.body);
+        let plan = binding::plan(&body.params, args, closure.is_lambda)?;
+        if !self.should_inline_block(&closure) || !self.context.allows(Decision::InlineBlock, closure.body, body.span) {
+            return None;
+        }
+        self.closures.get_mut(&request.receiver)?.times_inlined += 1;
+        let given = Activation {
+            body: closure.body,
+            instance: closure.instance,
+            optimise: true,
+            this: closure.this,
+            block: request.block,
+            scope: closure.scope,
+            is_lambda: self.function.boolean(closure.is_lambda),
+            caller_frame: Some(self.nil()),
+            slots: self.bound_slots(&plan.slots, args.lone().copied()),
+            captures: closure.captures,
+            forwarded: Passed::Known(plan.forwarded),
+            knows_method: closure.knows_method,
+        };
+        Some(self.run(given))
+    }
+
+    /// User code never holds the undefined marker, which spares a callee its tests for it.
+    pub fn learn_defined(&mut self, args: &Arguments<Value>) {
+        for &arg in args.values() {
+            let proof: Proof = self.proof(arg);
+            self.learn(arg, proof.without(Kinds::UNDEFINED));
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! How each kind of function receives its arguments.
+
+use spinel_frontend::hir::{BodyId, BodyKind, Params};
+use spinel_frontend::primitives::Effect;
+use spinel_infer::analysis::{InstanceId, Kind};
+use spinel_infer::binding::{self, Arguments, Source};
+
+use super::calls::Passed;
+use super::cursor::{Join, Odds};
+use super::frame::Activation;
+use super::{Builder, Trust};
+use crate::Context;
+use crate::ir::{ENTRY, Exit, FunctionKey, Op, Test, Value};
+use crate::layout::{WORD, callee};
+use crate::proof::{Kinds, Proof};
+
+/// Self, the arguments' address and shape, the block and the callee.
+pub const GENERIC_PARAMS: usize = 5;
+/// How many argument counts a generic function binds without calling the runtime.
+const MAX_FAST_SHAPES: usize = 3;
+
+/// The parameters of a plain or specialised function: self, the callee and the
+/// block if it wants them, and then the bound slots. The caller proves each kind.
+pub struct Convention {
+    pub this: Option<Kind>,
+    pub takes_callee: bool,
+    pub takes_block: bool,
+    pub slots: Vec<Option<Kind>>,
+}
+
+/// The values that go in a `Convention`'s parameters.
+pub(super) struct Inputs {
+    pub this: Value,
+    pub callee: Value,
+    pub block: Value,
+    pub slots: Vec<Value>,
+}
+
+impl Convention {
+    pub fn of(context: &Context, key: FunctionKey) -> Convention {
+        let (body, instance) = match key {
+            FunctionKey::Generic(body) | FunctionKey::Plain(body) => (body, None),
+            FunctionKey::Specialised(id) => {
+                let instance = &context.analysis.instances[id];
+                (instance.body, Some(instance))
+            }
+        };
+        let flow = context.flow(body);
+        let kind_of = |predicted| context.analysis.sole_kind(predicted).filter(|kind| kind.is_testable(context.world));
+        let slots = (0..context.body(body).params.slots().count())
+            .map(|index| instance.and_then(|instance| kind_of(instance.slots[index])));
+        Convention {
+            this: instance.and_then(|instance| kind_of(instance.this)).filter(|_| flow.uses_self),
+            takes_callee: flow.uses_scope || context.body(body).kind == BodyKind::Block,
+            takes_block: flow.uses_block,
+            slots: slots.collect(),
+        }
+    }
+
+    /// Which parameters are raw doubles.
+    pub fn doubles(&self) -> Vec<bool> {
+        let leading = 1 + usize::from(self.takes_callee) + usize::from(self.takes_block);
+        let slots = self.slots.iter().map(|&kind| kind == Some(Kind::Float));
+        std::iter::repeat_n(false, leading).chain(slots).collect()
+    }
+}
+
+const BLOCK_OR_NIL: Proof = Proof::of(Kinds(Kinds::PROC.0 | Kinds::NIL.0));
+
+impl Builder<'_> {
+    pub fn build_function(&mut self, entries: &[InstanceId]) {
+        let body = self.function.body;
+        self.move_to(body, self.context.body(body).span, None);
+        let runs_once = matches!(self.context.body(body).kind, BodyKind::File | BodyKind::Class);
+        match self.function.key {
+            FunctionKey::Generic(_) if entries.is_empty() => {
+                self.function.is_optimised = self.context.settings.optimise && self.context.is_core(body) && !runs_once;
+                let (inputs, forwarded) = self.receive_generic();
+                self.run_inputs(inputs, forwarded, None);
+            }
+            FunctionKey::Generic(_) => {
+                self.function.is_optimised = true;
+                let (inputs, _) = self.receive_generic();
+                self.hand_over(&inputs, entries);
+            }
+            FunctionKey::Plain(_) => {
+                let inputs = self.receive_direct();
+                self.run_inputs(inputs, Passed::default(), None);
+            }
+            FunctionKey::Specialised(instance) => {
+                self.function.is_optimised = true;
+                self.trust = if runs_once { Trust::Core } else { Trust::Everything };
+                let inputs = self.receive_direct();
+                self.run_inputs(inputs, Passed::default(), Some(instance));
+            }
+        }
+    }
+
+    fn param(&mut self, proof: Proof) -> Value {
+        let param = self.function.new_value(proof);
+        self.function.blocks[ENTRY].params.push(param);
+        param
+    }
+
+    fn proof_of(&self, kind: Option<Kind>) -> Proof {
+        kind.map_or(Proof::ANY, |kind| Proof::of_kind(self.context.world, kind))
+    }
+
+    fn receive_direct(&mut self) -> Inputs {
+        let convention = Convention::of(self.context, self.function.key);
+        let this = self.param(self.proof_of(convention.this));
+        let callee = if convention.takes_callee { self.param(Proof::ANY) } else { self.nil() };
+        let block = if convention.takes_block { self.param(BLOCK_OR_NIL) } else { self.nil() };
+        let slots = convention.slots.iter().map(|&kind| {
+            if kind != Some(Kind::Float) {
+                return self.param(self.proof_of(kind));
+            }
+            let double = self.function.new_double();
+            self.function.blocks[ENTRY].params.push(double);
+            self.box_float(double)
+        });
+        Inputs { this, callee, block, slots: slots.collect() }
+    }
+
+    fn receive_generic(&mut self) -> (Inputs, Passed) {
+        let id = self.function.body;
+        let this = self.param(self.proof_of_self(id));
+        let [address, shape] = [Proof::ANY; 2].map(|proof| self.param(proof));
+        let [block, callee] = [BLOCK_OR_NIL, Proof::ANY].map(|proof| self.param(proof));
+        let params = &self.context.body(id).params;
+        let mut forwarded = [address, shape];
+        let mut slots = Vec::new();
+        if !params.forwards || !params.required.is_empty() {
+            slots = self.bind(params, callee, address, shape);
+        }
+        if params.forwards && !slots.is_empty() {
+            let taken = self.function.raw(slots.len() as u64);
+            forwarded = [("sp_forwarded_args", address), ("sp_forwarded_shape", shape)]
+                .map(|(name, given)| self.emit(Op::Runtime(name, Effect::Reads), vec![given, taken]));
+        }
+        (Inputs { this, callee, block, slots }, Passed::Packed(forwarded))
+    }
+
+    /// A core method of a built-in class runs only on that class's layout.
+    fn proof_of_self(&self, body: BodyId) -> Proof {
+        let world = self.context.world;
+        let is_core_method = self.function.is_optimised
+            && self.context.is_core(body)
+            && self.context.body(body).kind == BodyKind::Method;
+        let home = world.home(self.context.program, body).filter(|_| is_core_method);
+        let kinds = home.and_then(|home| world.classes[home].builtin).and_then(Kinds::of_builtin);
+        kinds.map_or(Proof::ANY, Proof::of)
+    }
+
+    fn bind(&mut self, params: &Params, callee: Value, address: Value, shape: Value) -> Vec<Value> {
+        let load = |this: &mut Self, from, index: usize| this.emit(Op::Load(index as i32 * WORD), vec![from]);
+        let mut bound = Join::default();
+        let shapes = fast_shapes(params, self.context.body(self.function.body).kind);
+        let tried = if self.function.is_optimised { MAX_FAST_SHAPES } else { 1 };
+        for (count, sources) in shapes.into_iter().take(tried) {
+            let mut other = Join::default();
+            let expected = self.function.raw(count as u64);
+            self.require(Test::Same, &[shape, expected], Odds::Even, &mut other);
+            let slots = sources.iter().map(|source| match source {
+                Source::Argument(index) => load(self, address, *index),
+                _ => self.function.immediate(crate::layout::UNDEFINED),
+            });
+            let slots = slots.collect();
+            self.arrive(&mut bound, slots);
+            self.meet(other);
+        }
+        let count = params.slots().count();
+        let area = self.emit(Op::Reserve(0, count as u32), Vec::new());
+        self.runtime("sp_bind", vec![callee, address, shape, area]);
+        let slots = (0..count).map(|index| load(self, area, index)).collect();
+        self.arrive(&mut bound, slots);
+        self.meet(bound)
+    }
+
+    fn run_inputs(&mut self, inputs: Inputs, forwarded: Passed, instance: Option<InstanceId>) {
+        let id = self.function.body;
+        let body = self.context.body(id);
+        let field = |this: &mut Self, offset| this.emit(Op::Load(offset), vec![inputs.callee]);
+        let scope = if self.context.flow(id).uses_scope { field(self, callee::SCOPE) } else { self.nil() };
+        let captures = (0..body.captures.len() as i32).map(|index| field(self, callee::CAPTURES + index * WORD));
+        let captures = captures.collect();
+        let is_block = body.kind == BodyKind::Block;
+        let is_lambda = if is_block { self.test_value(Test::Lambda, vec![inputs.callee], true) } else { self.nil() };
+        self.run(Activation {
+            body: id,
+            instance,
+            optimise: self.function.is_optimised,
+            this: inputs.this,
+            block: inputs.block,
+            scope,
+            is_lambda,
+            caller_frame: None,
+            slots: inputs.slots,
+            captures,
+            forwarded,
+            knows_method: !is_block,
+        });
+    }
+
+    /// Calls the first instance that fits the arguments, or else the plain function.
+    fn hand_over(&mut self, inputs: &Inputs, entries: &[InstanceId]) {
+        let keys = entries.iter().map(|&instance| FunctionKey::Specialised(instance));
+        for key in keys.chain([FunctionKey::Plain(self.function.body)]) {
+            let mut unfit = Join::default();
+            self.require_fit(key, inputs, Odds::Even, &mut unfit);
+            let args = self.direct_arguments(key, inputs);
+            let result = self.emit(Op::HandOver(key), args);
+            self.terminate(Exit::Return(result));
+            self.meet(unfit);
+        }
+    }
+
+    /// Goes on only if the function may be called with these inputs.
+    pub fn require_fit(&mut self, key: FunctionKey, inputs: &Inputs, odds: Odds, unfit: &mut Join) {
+        let convention = Convention::of(self.context, key);
+        let slots = convention.slots.iter().copied().zip(inputs.slots.iter().copied());
+        for (kind, value) in [(convention.this, inputs.this)].into_iter().chain(slots) {
+            if let Some(kind) = kind {
+                self.require(kind_test(self.context, kind), &[value], odds, unfit);
+            }
+        }
+        if let FunctionKey::Specialised(instance) = key
+            && key != self.function.key
+        {
+            self.require(Test::Callable(instance), &[], odds, unfit);
+        }
+    }
+
+    pub fn direct_arguments(&mut self, key: FunctionKey, inputs: &Inputs) -> Vec<Value> {
+        let convention = Convention::of(self.context, key);
+        let mut args = vec![inputs.this];
+        args.extend(convention.takes_callee.then_some(inputs.callee));
+        args.extend(convention.takes_block.then_some(inputs.block));
+        for (&kind, &slot) in convention.slots.iter().zip(&inputs.slots) {
+            args.push(if kind == Some(Kind::Float) { self.unbox_float(slot) } else { slot });
+        }
+        args
+    }
+}
+
+pub(super) fn kind_test(context: &Context, kind: Kind) -> Test {
+    match kind {
+        Kind::Object(class) => Test::Class(class),
+        _ => Test::Is(Proof::of_kind(context.world, kind).kinds),
+    }
+}
+
+/// The argument counts that bind by moves alone, whether the body runs as a proc or a lambda.
+fn fast_shapes(params: &Params, kind: BodyKind) -> Vec<(usize, Vec<Source<usize>>)> {
+    let least = params.required.len() + params.post.len();
+    let plans = (least..=least + params.optional.len()).filter_map(|count| {
+        let args = Arguments { positional: (0..count).collect(), keywords: Vec::new() };
+        let slots = binding::plan(params, &args, true)?.slots;
+        let is_same_for_procs = kind != BodyKind::Block || binding::plan(params, &args, false)?.slots == slots;
+        let only_moves = slots.iter().all(|source| matches!(source, Source::Argument(_) | Source::Undefined));
+        (is_same_for_procs && only_moves).then_some((count, slots))
+    });
+    plans.collect()
+}

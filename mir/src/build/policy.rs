@@ -1,0 +1,129 @@
+//! The builder's judgement calls: what to inline, and what to guess. They affect only speed.
+
+use spinel_frontend::builtins::Builtin;
+use spinel_frontend::hir::{self, BodyId};
+use spinel_frontend::names::Name;
+use spinel_infer::analysis::{Arm, InstanceId, Kind};
+use spinel_infer::world::ClassId;
+
+use super::entry::kind_test;
+use super::{Builder, Closure};
+use crate::Context;
+use crate::decisions::Decision;
+use crate::intrinsics::Understood;
+use crate::ir::{Test, Value};
+use crate::proof::{Kinds, Proof};
+
+const MAX_INLINE_DEPTH: usize = 16;
+/// Once a function has this many blocks, only the smallest methods are inlined in it.
+const ROOMY_FUNCTION: usize = 3000;
+/// Past this many, not even those are, which bounds the time that any function takes.
+const LARGEST_FUNCTION: usize = 30_000;
+
+/// The most HIR instructions that a core method may have in the blocks that are expected to run.
+const TINY_CORE: usize = 24;
+const SMALL_CORE: usize = 50;
+const CORE_WITH_BLOCK: usize = 160;
+
+/// The most calls that a method of the user's may make, counting those that it inlines.
+const TINY_METHOD: u32 = 4;
+const SMALL_METHOD: u32 = 24;
+const METHOD_WITH_BLOCK: u32 = 40;
+
+/// With nothing predicted, these are most often sent to Fixnums.
+const FIXNUM_OPERATORS: [&[u8]; 15] =
+    [b"+", b"-", b"*", b"/", b"%", b"<", b"<=", b">", b">=", b"==", b"!=", b"<=>", b"&", b">>", b"-@"];
+
+impl Context<'_> {
+    /// Whether an instance may have a function of its own.
+    pub fn may_specialise(&self, instance: InstanceId) -> bool {
+        let id = self.analysis.instances[instance].body;
+        let body = self.body(id);
+        !self.is_core(id) && !body.params.forwards && self.allows(Decision::Specialise, id, body.span)
+    }
+}
+
+impl Builder<'_> {
+    pub fn should_inline(&self, body: BodyId, instance: Option<InstanceId>, block: Value, arms: usize) -> bool {
+        let size = self.function.blocks.len();
+        let is_core = self.context.is_core(body);
+        // A core iterator is on the stack again when one loop is inside another's block.
+        let recursions = self.stack.iter().filter(|&&open| open == body).count();
+        if self.stack.len() >= MAX_INLINE_DEPTH || size > LARGEST_FUNCTION || recursions > if is_core { 3 } else { 0 } {
+            return false;
+        }
+        let flow = self.context.flow(body);
+        let facts = instance.map(|id| &self.context.analysis.instances[id]);
+        let takes_closure = flow.uses_block && self.closures.contains_key(&block);
+        let is_roomy = size < ROOMY_FUNCTION && arms <= 2;
+        if is_core {
+            let limit = match (is_roomy, takes_closure) {
+                (false, _) => TINY_CORE,
+                (true, false) => SMALL_CORE,
+                (true, true) => CORE_WITH_BLOCK,
+            };
+            return facts.map_or(flow.size, |facts| facts.reached_size) <= limit;
+        }
+        let limit = match (is_roomy, takes_closure) {
+            (false, _) => TINY_METHOD,
+            (true, false) if flow.has_loop() => 0,
+            (true, false) => SMALL_METHOD,
+            (true, true) => METHOD_WITH_BLOCK,
+        };
+        facts.is_some_and(|facts| facts.weight <= limit)
+    }
+
+    pub fn should_inline_block(&self, closure: &Closure) -> bool {
+        let weight = closure.instance.map(|id| self.context.analysis.instances[id].weight);
+        let is_small = weight.map_or(self.context.flow(closure.body).size <= SMALL_CORE, |weight| weight <= SMALL_METHOD);
+        self.stack.len() < 2 * MAX_INLINE_DEPTH
+            && !self.stack.contains(&closure.body)
+            && closure.times_inlined < if is_small { 4 } else { 1 }
+    }
+
+    /// The predicted arms that the receiver's proof allows, or else a guess.
+    pub fn candidate_arms(&self, receiver: Value, name: Name, predicted: &[Arm]) -> Vec<Arm> {
+        let may_be = |kind| self.decide(kind_test(self.context, kind), &[receiver]) != Some(false);
+        let arms: Vec<Arm> = predicted.iter().copied().filter(|arm| arm.name == name && may_be(arm.kind)).collect();
+        if !arms.is_empty() {
+            return arms;
+        }
+        let guess = self.guess_kind(self.proof(receiver), name).filter(|&kind| may_be(kind));
+        guess.map(|kind| Arm { kind, name, instance: None }).into_iter().collect()
+    }
+
+    fn guess_kind(&self, proof: Proof, name: Name) -> Option<Kind> {
+        let kinds = proof.kinds - Kinds::NIL;
+        let layouts = [Builtin::String, Builtin::Array, Builtin::Hash, Builtin::Proc];
+        let layout = layouts.into_iter().find(|&builtin| Kinds::of_builtin(builtin) == Some(kinds));
+        let is_numeric = kinds == Kinds::INTEGER || FIXNUM_OPERATORS.contains(&self.context.program.names.bytes(name));
+        proof.kind().or(layout.map(|builtin| Kind::Object(ClassId::of(builtin)))).or(is_numeric.then_some(Kind::Fixnum))
+    }
+
+    /// A test to make before inlining a core method, so that its own tests of the argument fold.
+    /// All such failures share one looked-up call, which is smaller than the method's other arms.
+    pub fn argument_guard(&self, body: BodyId, instance: Option<InstanceId>, slot: usize, value: Value) -> Option<Test> {
+        let tested = self.first_test_of(body, slot)?;
+        let analysis = self.context.analysis;
+        let test = match instance.map(|id| analysis.instances[id].slots[slot]).filter(|&given| analysis.has_kinds(given)) {
+            Some(given) => match analysis.sole_kind_but_nil(given)? {
+                Kind::Object(class) => Test::Is(Proof::of_class(self.context.world, class).kinds),
+                kind => kind_test(self.context, kind),
+            },
+            None => Test::Is(tested),
+        };
+        (test != Test::Is(Kinds::OTHER) && self.decide(test, &[value]).is_none()).then_some(test)
+    }
+
+    fn first_test_of(&self, body: BodyId, slot: usize) -> Option<Kinds> {
+        let body = self.context.body(body);
+        let param = body.params.slots().nth(slot)?;
+        body.blocks.values().flat_map(|block| &block.instrs).find_map(|instr| match &instr.op {
+            hir::Op::Primitive(id, args) if args[..] == [param] => match self.context.understood[*id] {
+                Some(Understood::Test(Test::Is(kinds))) if !kinds.meets(Kinds::NIL | Kinds::UNDEFINED) => Some(kinds),
+                _ => None,
+            },
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! Builds calls of primitives, and sees through those that MIR understands.
+
+use spinel_frontend::primitives::{Crossing, PrimitiveId};
+use spinel_infer::analysis::Kind;
+use spinel_infer::world::{ClassId, ClassKind};
+
+use super::Builder;
+use super::cursor::{Join, Odds};
+use crate::decisions::Decision;
+use crate::intrinsics::Understood;
+use crate::ir::{Op, Test, Value};
+use crate::proof::{Kinds, Proof};
+
+impl Builder<'_> {
+    pub fn primitive(&mut self, id: PrimitiveId, mut args: Vec<Value>) -> Value {
+        let primitive = &self.context.program.primitives[id];
+        for (arg, _) in args.iter_mut().zip(&primitive.params).filter(|(_, crossing)| **crossing == Crossing::Float) {
+            *arg = self.unbox_float(*arg);
+        }
+        let understood = self.context.understood[id];
+        if let Some(value) = understood.and_then(|understood| self.see_through(understood, id, &args)) {
+            return value;
+        }
+        let op = match understood {
+            Some(Understood::Intrinsic(intrinsic)) => Op::Intrinsic(intrinsic, id),
+            _ => Op::Primitive(id),
+        };
+        if primitive.result == Crossing::Float {
+            let double = self.emit_double(op, args);
+            return self.box_float(double);
+        }
+        let result = self.emit(op, args);
+        self.proof(result).immediate().map_or(result, |word| self.function.immediate(word))
+    }
+
+    fn see_through(&mut self, understood: Understood, id: PrimitiveId, args: &[Value]) -> Option<Value> {
+        match understood {
+            Understood::Intrinsic(_) => None,
+            // Its answer can change, so it is not one to repeat at a later branch.
+            Understood::Test(Test::Frozen) => Some(self.either(Test::Frozen, args, Odds::Even, |this| this.function.boolean(false))),
+            Understood::Test(test) => Some(self.test_value(test, args.to_vec(), true)),
+            Understood::Falsy => Some(self.test_value(Test::Truthy, args.to_vec(), false)),
+            Understood::KindOf => self.kind_of(id, args),
+            Understood::ClassOf => {
+                let class = self.proof(args[0]).kind().map(Kind::class)?;
+                (self.context.world.classes[class].kind == ClassKind::Class).then(|| self.module(class))
+            }
+            Understood::Allocate => self.allocate(args[0]),
+            Understood::Destructure => Some(self.destructure(id, args[0])),
+        }
+    }
+
+    pub fn test_value(&mut self, test: Test, args: Vec<Value>, answer: bool) -> Value {
+        if let Some(truth) = self.decide(test, &args) {
+            return self.function.boolean(truth == answer);
+        }
+        let value = self.emit(Op::Test(test, answer), args.clone());
+        self.tests.insert(value, (test, args, answer));
+        value
+    }
+
+    /// true if the test holds, or else what `otherwise` builds.
+    fn either(&mut self, test: Test, args: &[Value], odds: Odds, otherwise: impl FnOnce(&mut Self) -> Value) -> Value {
+        let (mut failed, mut done) = (Join::default(), Join::default());
+        self.require(test, args, odds, &mut failed);
+        let yes = self.function.boolean(true);
+        self.arrive(&mut done, vec![yes]);
+        self.meet(failed);
+        let other = otherwise(self);
+        self.arrive(&mut done, vec![other]);
+        self.meet_value(done)
+    }
+
+    fn proved_module(&self, value: Value) -> Option<ClassId> {
+        self.context.world.attached(self.proof(value).exact_class()?)
+    }
+
+    fn kind_of(&mut self, id: PrimitiveId, args: &[Value]) -> Option<Value> {
+        let module = self.proved_module(args[1])?;
+        let class = &self.context.world.classes[module];
+        if let Some(kinds) = class.builtin.and_then(Kinds::of_builtin) {
+            return Some(self.test_value(Test::Is(kinds), vec![args[0]], true));
+        }
+        let is_leaf = class.kind == ClassKind::Class && class.subclasses.is_empty();
+        let look_further = |this: &mut Self| this.emit(Op::Primitive(id), args.to_vec());
+        (is_leaf && self.function.is_optimised).then(|| self.either(Test::Class(module), &args[..1], Odds::Even, look_further))
+    }
+
+    fn allocate(&mut self, module: Value) -> Option<Value> {
+        let world = self.context.world;
+        let class = self.proved_module(module)?;
+        if world.classes[class].slots.is_empty() || !self.trusts(world.classes[class].origin) {
+            return None;
+        }
+        self.allows(Decision::InlineAllocation).then(|| {
+            self.function.regions[self.region].classes.push(class);
+            self.emit(Op::NewObject { class, is_frozen: false }, Vec::new())
+        })
+    }
+
+    pub fn destructure(&mut self, id: PrimitiveId, value: Value) -> Value {
+        let (mut other, mut done) = (Join::default(), Join::default());
+        self.require(Test::Is(Kinds::ARRAY), &[value], Odds::Likely, &mut other);
+        self.arrive(&mut done, vec![value]);
+        self.meet(other);
+        let converted = self.emit_proved(Op::Primitive(id), vec![value], Proof::of(Kinds::ARRAY));
+        self.arrive(&mut done, vec![converted]);
+        self.meet_value(done)
+    }
+}

@@ -1,0 +1,63 @@
+//! What every stage of this crate reads.
+
+use spinel_frontend::hir::{Body, BodyId};
+use spinel_frontend::ids::IdVec;
+use spinel_frontend::primitives::PrimitiveId;
+use spinel_frontend::program::Program;
+use spinel_infer::analysis::Analysis;
+use spinel_infer::flow::{Flow, Flows};
+use spinel_infer::world::World;
+
+use crate::decisions::{Decision, Decisions};
+use crate::intrinsics::Understood;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    /// Without it every value is boxed and every call is looked up.
+    pub optimise: bool,
+    /// Assert each proven type and bound lookup at run time.
+    pub check_types: bool,
+}
+
+pub struct Context<'a> {
+    pub program: &'a Program,
+    pub world: &'a World,
+    pub flows: &'a Flows,
+    pub analysis: &'a Analysis,
+    pub decisions: &'a Decisions,
+    pub settings: Settings,
+    pub(crate) understood: IdVec<PrimitiveId, Option<Understood>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        program: &'a Program,
+        world: &'a World,
+        flows: &'a Flows,
+        analysis: &'a Analysis,
+        decisions: &'a Decisions,
+        settings: Settings,
+    ) -> Self {
+        let primitives = program.primitives.iter();
+        let understood = primitives.map(|(_, primitive)| Understood::named(&primitive.name)).collect();
+        Context { program, world, flows, analysis, decisions, settings, understood }
+    }
+
+    pub fn body(&self, id: BodyId) -> &'a Body {
+        &self.program.bodies[id]
+    }
+
+    pub fn flow(&self, id: BodyId) -> &'a Flow {
+        self.flows.of(self.program, id)
+    }
+
+    pub fn is_core(&self, id: BodyId) -> bool {
+        self.program.files[self.body(id).file].is_core
+    }
+
+    /// Asks the registry about an optimisation at `span` of `body`.
+    pub fn allows(&self, decision: Decision, body: BodyId, span: spinel_frontend::hir::Span) -> bool {
+        let file = &self.program.files[self.body(body).file];
+        self.settings.optimise && self.decisions.allow(decision, file, span)
+    }
+}

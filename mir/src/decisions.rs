@@ -1,0 +1,96 @@
+//! The decision registry. Every optimisation asks here first, under a key
+//! `kind@path:line:column`, and is right when the answer is no.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Mutex;
+
+use spinel_frontend::hir::Span;
+use spinel_frontend::program::File;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Decision {
+    /// Compile a body for the types that inference predicts.
+    Specialise,
+    /// Bind a call to its predicted targets.
+    BindCall,
+    InlineMethod,
+    InlineBlock,
+    BindConstant,
+    /// Read or write an instance variable at a fixed offset.
+    FixSlot,
+    /// Allocate an object without calling the runtime.
+    InlineAllocation,
+    /// Remove the tests of a function that are proved.
+    Prove,
+    /// Fold the stores that initialise an object into its allocation.
+    SinkAllocation,
+    /// Keep an object that does not escape in registers.
+    Scalarise,
+    UnboxFloats,
+}
+
+impl Decision {
+    pub const ALL: [Decision; 11] = [
+        Decision::Specialise,
+        Decision::BindCall,
+        Decision::InlineMethod,
+        Decision::InlineBlock,
+        Decision::BindConstant,
+        Decision::FixSlot,
+        Decision::InlineAllocation,
+        Decision::Prove,
+        Decision::SinkAllocation,
+        Decision::Scalarise,
+        Decision::UnboxFloats,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Decision::Specialise => "specialise",
+            Decision::BindCall => "bind-call",
+            Decision::InlineMethod => "inline-method",
+            Decision::InlineBlock => "inline-block",
+            Decision::BindConstant => "bind-constant",
+            Decision::FixSlot => "fix-slot",
+            Decision::InlineAllocation => "inline-allocation",
+            Decision::Prove => "prove",
+            Decision::SinkAllocation => "sink-allocation",
+            Decision::Scalarise => "scalarise",
+            Decision::UnboxFloats => "unbox-floats",
+        }
+    }
+}
+
+/// The default allows everything and records nothing.
+#[derive(Default)]
+pub struct Decisions {
+    /// If set, only these keys are allowed.
+    pub allowed: Option<HashSet<String>>,
+    pub denied_kinds: Vec<Decision>,
+    /// If set, collects the key of every decision that was allowed.
+    pub log: Option<Mutex<BTreeSet<String>>>,
+}
+
+impl Decisions {
+    pub fn allow(&self, decision: Decision, file: &File, span: Span) -> bool {
+        if self.denied_kinds.contains(&decision) {
+            return false;
+        }
+        if self.allowed.is_none() && self.log.is_none() {
+            return true;
+        }
+        let key = key(decision, file, span);
+        let is_allowed = self.allowed.as_ref().is_none_or(|allowed| allowed.contains(&key));
+        if let Some(log) = self.log.as_ref().filter(|_| is_allowed) {
+            log.lock().expect("no thread panics while it logs").insert(key);
+        }
+        is_allowed
+    }
+}
+
+fn key(decision: Decision, file: &File, span: Span) -> String {
+    let before = file.source.get(..span.start as usize).unwrap_or_default();
+    let column = before.iter().rev().take_while(|&&byte| byte != b'\n').count() + 1;
+    let prefix = if file.is_core { "<core>/" } else { "" };
+    format!("{}@{prefix}{}:{}:{column}", decision.name(), file.path, span.line)
+}

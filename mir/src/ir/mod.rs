@@ -1,0 +1,364 @@
+//! MIR: SSA with block parameters.
+//!
+//! A value is a boxed word, unless it is marked as a raw double. Only jumps
+//! pass arguments, so the targets of a branch have no parameters. An
+//! instruction that may unwind is followed by a branch on `Test::Unwound`.
+
+mod print;
+mod verify;
+
+use rustc_hash::FxHashMap;
+use spinel_frontend::hir::{BodyId, Text};
+use spinel_frontend::id_type;
+use spinel_frontend::ids::IdVec;
+use spinel_frontend::names::Name;
+use spinel_frontend::primitives::{Effect, PrimitiveId};
+use spinel_infer::analysis::InstanceId;
+use spinel_infer::graph::Graph;
+use spinel_infer::world::{ClassId, Code};
+
+pub use print::print;
+pub use verify::verify;
+
+use crate::Context;
+pub use crate::intrinsics::Intrinsic;
+use crate::layout;
+use crate::proof::{Kinds, Proof};
+
+id_type!(Value, "v");
+id_type!(BlockId, "b");
+id_type!(PlaceId, "place");
+id_type!(RegionId, "region");
+id_type!(PremiseId, "premise");
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub enum FunctionKey {
+    /// A body under the `SpCode` convention: what method tables and Procs hold.
+    Generic(BodyId),
+    /// A body with its arguments already bound, and nothing predicted.
+    Plain(BodyId),
+    /// The same, for the types of one instance. The caller checks its root region.
+    Specialised(InstanceId),
+}
+
+pub struct Function {
+    pub key: FunctionKey,
+    pub body: BodyId,
+    /// Block 0 is the entry, and its parameters are the function's.
+    pub blocks: IdVec<BlockId, Block>,
+    pub values: IdVec<Value, ValueInfo>,
+    pub places: IdVec<PlaceId, Place>,
+    /// Region 0 is the root.
+    pub regions: IdVec<RegionId, Region>,
+    pub premises: IdVec<PremiseId, Premise>,
+    /// Instances that this function is expected to reach through a lookup at run time.
+    pub exposed: Vec<InstanceId>,
+    pub is_optimised: bool,
+    constants: FxHashMap<Const, Value>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ValueInfo {
+    /// Constants belong to no block, and are worked out where they are used.
+    pub constant: Option<Const>,
+    pub is_double: bool,
+    /// What holds wherever the value is used.
+    pub proof: Proof,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub enum Const {
+    /// nil, true, false, undefined, a Fixnum or a flonum.
+    Immediate(u64),
+    /// A machine word that is not a Ruby value.
+    Raw(u64),
+    /// The bits of a raw double.
+    Double(u64),
+    Symbol(Name),
+    Module(ClassId),
+    /// The method entry or constant that a premise found.
+    Found(PremiseId),
+    /// The scope of the method entry that a premise found.
+    ScopeOf(PremiseId),
+    Premise(PremiseId),
+    Body(BodyId),
+    Bytes(Box<[u8]>),
+    /// Each use gets a cache of its own.
+    CallSite(Option<Name>, u64),
+    VariableSite(Name),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Block {
+    pub params: Vec<Value>,
+    pub insts: Vec<Inst>,
+    pub exit: Exit,
+    pub is_cold: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Inst {
+    pub dest: Value,
+    pub op: Op,
+    pub args: Vec<Value>,
+    pub place: PlaceId,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Exit {
+    Jump(BlockId, Vec<Value>),
+    Branch { test: Test, args: Vec<Value>, then: BlockId, otherwise: BlockId },
+    Return(Value),
+    #[default]
+    Unreachable,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Test {
+    Truthy,
+    Is(Kinds),
+    Same,
+    /// Of Fixnums.
+    Less,
+    LessOrEqual,
+    /// Of raw doubles.
+    FloatEqual,
+    FloatLess,
+    FloatLessOrEqual,
+    Frozen,
+    /// Of a Proc.
+    Lambda,
+    Unwound,
+    /// Whether a token is a jump.
+    Jump,
+    /// The value is a direct instance of this class of heap objects.
+    Class(ClassId),
+    /// The value is a direct instance of the region's class, and the region's premises hold.
+    Guard(RegionId),
+    Ready(RegionId),
+    /// The root region of a specialised function holds.
+    Callable(InstanceId),
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub enum Op {
+    /// A function of `abi.h`.
+    Runtime(&'static str, Effect),
+    Primitive(PrimitiveId),
+    Intrinsic(Intrinsic, PrimitiveId),
+    /// true if the test gives this answer, or else false.
+    Test(Test, bool),
+    CallDirect(FunctionKey),
+    /// A direct call whose result is returned, unwinding or not. It has no place, so the
+    /// calling frame stays out of backtraces.
+    HandOver(FunctionKey),
+    /// Runs a Proc: the Proc, its arguments' address and shape, and a block.
+    CallProc,
+    /// Stores its operands in the scratch area from this word on, and gives their address.
+    Pack(u32),
+    /// The address of this many scratch words from this word on.
+    Reserve(u32, u32),
+    /// The word at an offset from an address.
+    Load(i32),
+    ThreadGet(i32),
+    ThreadSet(i32),
+    BoxFloat,
+    UnboxFloat,
+    /// The double in a word that may not be a Float.
+    FloatPart,
+    /// Boxes the double if the word is a flonum, and otherwise gives the word.
+    JoinFloat,
+    FrozenString(Text),
+    Bignum(Box<str>),
+    OnceGet(BodyId, u32),
+    OnceSet(BodyId, u32),
+    NewCell,
+    CellGet,
+    CellSet,
+    /// From a scope, self and the captures.
+    NewClosure { body: BodyId, is_lambda: bool, instance: Option<InstanceId> },
+    NewArray,
+    /// From the values of the first slots, where `Raw(0)` leaves one unset.
+    NewObject { class: ClassId, is_frozen: bool },
+    SlotGet(usize),
+    SlotSet(usize, Name),
+    IvarGet(Name),
+    IvarSet(Name),
+    /// The operand that the first, a Fixnum, counts to among the others.
+    Pick,
+    /// Aborts unless the operand is as proved.
+    Check(Proof),
+}
+
+/// A point in a body, and the point that the body is inlined at.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Place {
+    pub body: BodyId,
+    pub span: spinel_frontend::hir::Span,
+    pub inlined_at: Option<PlaceId>,
+    pub region: RegionId,
+}
+
+/// Code that runs only while its premises hold.
+#[derive(Clone, Debug, Default)]
+pub struct Region {
+    pub parent: Option<RegionId>,
+    pub guarded: Option<ClassId>,
+    /// The lookup that leads into the region, which may change once it is inside.
+    pub entry: Option<PremiseId>,
+    pub premises: Vec<PremiseId>,
+    /// Classes whose slots the code relies on without a guard.
+    pub classes: Vec<ClassId>,
+    /// The parent may take the premises over, if the guard's class is proved.
+    pub may_merge: bool,
+    pub is_merged: bool,
+}
+
+/// A lookup that the runtime keeps checked. `abi.h` says what each means.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub enum Premise {
+    Method { class: ClassId, name: Name, flags: u64, code: Code, after: Option<BodyId> },
+    Universal { name: Name, flags: u64, body: BodyId },
+    Constant { lookup: ConstantLookup, name: Name, class: Option<ClassId>, exactly: Option<u64> },
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub enum ConstantLookup {
+    Lexical(Vec<ClassId>),
+    Under(ClassId),
+}
+
+pub const ROOT: RegionId = RegionId(0);
+pub const ENTRY: BlockId = BlockId(0);
+
+impl Function {
+    pub fn new(key: FunctionKey, body: BodyId) -> Function {
+        Function {
+            key,
+            body,
+            blocks: vec![Block::default()].into(),
+            values: IdVec::default(),
+            places: IdVec::default(),
+            regions: vec![Region::default()].into(),
+            premises: IdVec::default(),
+            exposed: Vec::new(),
+            is_optimised: false,
+            constants: FxHashMap::default(),
+        }
+    }
+
+    pub fn new_value(&mut self, proof: Proof) -> Value {
+        self.values.push(ValueInfo { constant: None, is_double: false, proof })
+    }
+
+    pub fn new_double(&mut self) -> Value {
+        self.values.push(ValueInfo { constant: None, is_double: true, proof: Proof::ANY })
+    }
+
+    pub fn constant(&mut self, constant: Const, proof: Proof) -> Value {
+        let is_double = matches!(constant, Const::Double(_));
+        *self.constants.entry(constant).or_insert_with_key(|constant| {
+            self.values.push(ValueInfo { constant: Some(constant.clone()), is_double, proof })
+        })
+    }
+
+    pub fn immediate(&mut self, word: u64) -> Value {
+        self.constant(Const::Immediate(word), Proof::of_immediate(word))
+    }
+
+    pub fn boolean(&mut self, truth: bool) -> Value {
+        self.immediate(if truth { layout::TRUE } else { layout::FALSE })
+    }
+
+    pub fn raw(&mut self, word: u64) -> Value {
+        self.constant(Const::Raw(word), Proof::ANY)
+    }
+
+    pub fn double(&mut self, number: f64) -> Value {
+        self.constant(Const::Double(number.to_bits()), Proof::ANY)
+    }
+
+    pub fn const_of(&self, value: Value) -> Option<&Const> {
+        self.values[value].constant.as_ref()
+    }
+
+    pub fn fixnum_of(&self, value: Value) -> Option<i64> {
+        match self.const_of(value) {
+            Some(&Const::Immediate(word)) if word & 1 == 1 => Some(word as i64 >> 1),
+            _ => None,
+        }
+    }
+
+    /// The number in a constant Float, raw or boxed.
+    pub fn double_of(&self, value: Value) -> Option<f64> {
+        match *self.const_of(value)? {
+            Const::Double(bits) => Some(f64::from_bits(bits)),
+            Const::Immediate(word) if word & 3 == layout::FLONUM_TAG => {
+                Some(f64::from_bits(word.rotate_right(4).wrapping_sub(layout::FLONUM_BIAS)))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn graph(&self) -> Graph<BlockId> {
+        Graph::new(&self.blocks.values().map(|block| block.exit.targets().collect()).collect())
+    }
+
+    pub fn insts(&self) -> impl Iterator<Item = &Inst> {
+        self.blocks.values().flat_map(|block| &block.insts)
+    }
+
+    /// Replaces every use of each key, following chains of replacements.
+    pub fn substitute(&mut self, replacements: &FxHashMap<Value, Value>) {
+        if replacements.is_empty() {
+            return;
+        }
+        for block in self.blocks.values_mut() {
+            let operands = block.insts.iter_mut().flat_map(|inst| &mut inst.args);
+            for value in operands.chain(block.exit.args_mut()) {
+                while let Some(&replacement) = replacements.get(value) {
+                    *value = replacement;
+                }
+            }
+        }
+    }
+}
+
+impl Exit {
+    pub fn targets(&self) -> impl Iterator<Item = BlockId> + use<> {
+        let targets = match *self {
+            Exit::Jump(target, _) => [Some(target), None],
+            Exit::Branch { then, otherwise, .. } => [Some(then), Some(otherwise)],
+            Exit::Return(_) | Exit::Unreachable => [None, None],
+        };
+        targets.into_iter().flatten()
+    }
+
+    pub fn args(&self) -> &[Value] {
+        match self {
+            Exit::Jump(_, args) | Exit::Branch { args, .. } => args,
+            Exit::Return(value) => std::slice::from_ref(value),
+            Exit::Unreachable => &[],
+        }
+    }
+
+    pub fn args_mut(&mut self) -> &mut [Value] {
+        match self {
+            Exit::Jump(_, args) | Exit::Branch { args, .. } => args,
+            Exit::Return(value) => std::slice::from_mut(value),
+            Exit::Unreachable => &mut [],
+        }
+    }
+}
+
+impl Op {
+    pub fn effect(&self, context: &Context) -> Effect {
+        match self {
+            Op::Runtime(_, effect) => *effect,
+            Op::Primitive(id) | Op::Intrinsic(_, id) => context.program.primitives[*id].effect,
+            Op::CallDirect(_) | Op::CallProc | Op::SlotSet(..) | Op::IvarSet(_) => Effect::Raises,
+            Op::HandOver(_) | Op::ThreadSet(_) | Op::OnceSet(..) | Op::CellSet | Op::Check(_) => Effect::Writes,
+            _ => Effect::Reads,
+        }
+    }
+}

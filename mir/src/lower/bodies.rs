@@ -1,0 +1,93 @@
+//! The descriptors of bodies and of the program: `SpBody` and `SpProgram`.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+use spinel_frontend::hir::{Body, BodyId, Op, ParamKind};
+use spinel_frontend::names::Name;
+
+use super::symbols::body_symbol;
+use super::unit::{NULL, Table, UnitBuilder, count, optional};
+use crate::ir::FunctionKey;
+use crate::layout::{BODY_WORDS, UNDEFINED};
+use crate::lir::Word;
+
+impl UnitBuilder<'_> {
+    pub(super) fn define_body(&mut self, id: BodyId) {
+        let body = self.context.body(id);
+        let params = &body.params;
+        let keywords = params.keywords.iter().map(|keyword| {
+            let kind = if keyword.required { ParamKind::RequiredKeyword } else { ParamKind::OptionalKeyword };
+            (kind, Some(keyword.name))
+        });
+        let mut words = vec![
+            Word::Address(self.function(FunctionKey::Generic(id))),
+            Word::Bits(body.kind as u64),
+            Word::Bits(flags(body, self.context.is_core(id))),
+            Word::Address(self.name(body.name)),
+            Word::Address(self.name_of_text(self.context.program.files[body.file].path.as_bytes())),
+            Word::Bits(body.span.line.into()),
+            optional(body.parent.map(|parent| self.body(parent))),
+            count(body.captures.len()),
+            count(params.required.len()),
+            count(params.optional.len()),
+            count(params.post.len()),
+        ];
+        words.extend(self.params(&keywords.collect::<Vec<_>>()));
+        words.extend(self.params(&params.reflected));
+        words.resize(BODY_WORDS as usize, NULL);
+        words.resize(words.len() + once_slots(body), Word::Bits(UNDEFINED));
+        self.define_data(&body_symbol(self.context, id), words);
+    }
+
+    fn params(&mut self, params: &[(ParamKind, Option<Name>)]) -> [Word; 2] {
+        let mut words = Vec::new();
+        for &(kind, name) in params {
+            words.extend([Word::Bits(kind as u64), optional(name.map(|name| self.name(name)))]);
+        }
+        [count(params.len()), optional((!params.is_empty()).then(|| self.append(Table::Constants, &words)))]
+    }
+
+    /// Defines `sp_program`, which lists these units.
+    pub fn define_program(&mut self, units: &[String], load_path: &[PathBuf]) {
+        let files = &self.context.program.files;
+        let units: Vec<_> = units.iter().map(|unit| self.symbol(&format!("sp_unit_{unit}"), None)).collect();
+        let core: Vec<_> = files.values().filter(|file| file.is_core).map(|file| self.body(file.main)).collect();
+        let mut user = Vec::new();
+        for file in files.values().filter(|file| !file.is_core) {
+            user.extend([self.name_of_text(file.real_path.as_bytes()), self.body(file.main)]);
+        }
+        let load_path: Vec<_> = load_path.iter().map(|path| self.name_of_text(path.as_os_str().as_bytes())).collect();
+
+        let mut words = [self.list(&units), self.list(&core)].concat();
+        words.extend([count(user.len() / 2), self.list(&user)[1]]);
+        words.extend(self.list(&load_path));
+        words.push(Word::Address(self.name_of_text(env!("CARGO_PKG_VERSION").as_bytes())));
+        self.define_data("sp_program", words);
+    }
+}
+
+/// In the order of the `SP_BODY_` flags.
+fn flags(body: &Body, is_core: bool) -> u64 {
+    let params = &body.params;
+    let flags = [
+        is_core,
+        body.takes_frame,
+        params.rest.is_some(),
+        params.keyword_rest.is_some(),
+        params.refuses_keywords,
+        params.spreads,
+        params.forwards,
+        params.packs,
+    ];
+    flags.into_iter().enumerate().map(|(bit, is_set)| u64::from(is_set) << bit).sum()
+}
+
+fn once_slots(body: &Body) -> usize {
+    let instrs = body.blocks.values().flat_map(|block| &block.instrs);
+    let slots = instrs.filter_map(|instr| match instr.op {
+        Op::OnceGet(slot) => Some(slot as usize + 1),
+        _ => None,
+    });
+    slots.max().unwrap_or(0)
+}

@@ -1,0 +1,341 @@
+//! Lowers one function: its blocks, constants and simple operations.
+
+use rustc_hash::FxHashMap;
+use spinel_frontend::hir::BodyId;
+use spinel_frontend::ids::IdVec;
+use spinel_frontend::primitives::Effect;
+use spinel_infer::world::ClassId;
+
+use super::emitter::{Emitter, below, equal, int, unequal, word};
+use super::unit::{NULL, Table, UnitBuilder, optional};
+use crate::ir::{BlockId, Const, ENTRY, Exit, Function, Inst, Op, PlaceId, ROOT, RegionId, Value};
+use crate::layout::{self, BODY_WORDS, PREMISE_VALUE, WORD, callee, class_ref, thread};
+use crate::lir::{self, Address, Label, Operand, Reg, Type, Word};
+use crate::proof::Proof;
+
+pub(super) struct Lowering<'a, 'u> {
+    pub unit: &'a mut UnitBuilder<'u>,
+    pub mir: &'a Function,
+    pub code: Emitter,
+    pub place: PlaceId,
+    operands: IdVec<Value, Option<Operand>>,
+    labels: IdVec<BlockId, Label>,
+    regions: FxHashMap<RegionId, Option<Address>>,
+    places: FxHashMap<(BodyId, u32, Option<Address>, Option<Address>), Address>,
+    scratch_words: u32,
+}
+
+/// `root` is the record reserved for the root region, if it has anything to check.
+pub(super) fn lower_function(unit: &mut UnitBuilder, mir: &Function, root: Option<Address>) -> lir::Function {
+    if let Some(root) = root {
+        unit.fill_region(root, mir, &mir.regions[ROOT], None);
+    }
+    let symbol = unit.function(mir.key).symbol;
+    let position = unit.position(mir.body, unit.context.body(mir.body).span.line);
+    let mut code = Emitter::default();
+    code.position = position;
+    let entry = code.label(false);
+    let mut lowering = Lowering {
+        labels: mir.blocks.values().map(|block| code.label(block.is_cold)).collect(),
+        unit,
+        mir,
+        code,
+        place: PlaceId(0),
+        operands: IdVec::filled(None, mir.values.len()),
+        regions: [(ROOT, root)].into_iter().collect(),
+        places: FxHashMap::default(),
+        scratch_words: 0,
+    };
+    lowering.code.enter(entry);
+    lowering.lower_blocks();
+    lir::Function {
+        symbol,
+        position,
+        blocks: lowering.code.ordered_blocks(),
+        registers: lowering.code.registers,
+        scratch_words: lowering.scratch_words,
+    }
+}
+
+impl Lowering<'_, '_> {
+    fn lower_blocks(&mut self) {
+        let order = self.mir.graph().order;
+        for &param in order.iter().flat_map(|&id| &self.mir.blocks[id].params) {
+            let kind = if self.mir.values[param].is_double { Type::F64 } else { Type::I64 };
+            self.operands[param] = Some(Operand::Reg(self.code.register(kind)));
+        }
+        self.check_stack();
+        for id in order {
+            self.code.enter(self.labels[id]);
+            for inst in &self.mir.blocks[id].insts {
+                self.place = inst.place;
+                let place = self.mir.places[inst.place];
+                self.code.position = self.unit.position(place.body, place.span.line);
+                self.operands[inst.dest] = Some(self.lower_inst(inst));
+            }
+            self.lower_exit(&self.mir.blocks[id].exit);
+        }
+    }
+
+    /// Only a function that can run other Ruby code can recurse.
+    fn check_stack(&mut self) {
+        let start = self.labels[ENTRY];
+        if !self.mir.insts().any(|inst| inst.op.effect(self.unit.context) == Effect::Raises) {
+            return self.code.jump(start);
+        }
+        let (deep, overflowed) = (self.code.label(true), self.code.label(true));
+        let frame = self.code.define(Type::I64, |dest| lir::Inst::FramePointer { dest });
+        let limit = self.thread_field(thread::STACK_LIMIT);
+        self.code.branch(below(frame, limit), deep, start);
+        self.code.enter(deep);
+        let result = self.call_placed("sp_stack_check", &[]);
+        self.code.branch(equal(result, word(layout::NONE)), overflowed, start);
+        self.code.enter(overflowed);
+        self.code.exit(lir::Exit::Return(word(layout::NONE)));
+    }
+
+    fn lower_exit(&mut self, exit: &Exit) {
+        match exit {
+            Exit::Jump(target, args) => {
+                self.pass_arguments(*target, args);
+                self.code.jump(self.labels[*target]);
+            }
+            Exit::Branch { test, args, then, otherwise } => {
+                self.branch(*test, args, self.labels[*then], self.labels[*otherwise]);
+            }
+            Exit::Return(value) => {
+                let result = self.operand(*value);
+                self.code.exit(lir::Exit::Return(result));
+            }
+            Exit::Unreachable => self.code.exit(lir::Exit::Unreachable),
+        }
+    }
+
+    /// The moves are parallel, so a parameter that is also an argument is copied first.
+    fn pass_arguments(&mut self, target: BlockId, args: &[Value]) {
+        let params: Vec<Operand> = self.mir.blocks[target].params.iter().map(|&param| self.operand(param)).collect();
+        let mut moves: Vec<(Reg, Operand)> = Vec::new();
+        for (&param, &arg) in params.iter().zip(args) {
+            let Operand::Reg(dest) = param else { unreachable!("a parameter is a register") };
+            let from = self.operand(arg);
+            if from != param && params.contains(&from) {
+                moves.push((dest, self.code.define(self.code.type_of(from), |dest| lir::Inst::Move { dest, from })));
+            } else if from != param {
+                moves.push((dest, from));
+            }
+        }
+        moves.into_iter().for_each(|(dest, from)| self.code.assign(dest, from));
+    }
+
+    fn lower_inst(&mut self, inst: &Inst) -> Operand {
+        let nil = word(layout::NIL);
+        if let Op::Test(test, answer) = inst.op {
+            return self.test_value(test, answer, &inst.args);
+        }
+        let args: Vec<Operand> = inst.args.iter().map(|&arg| self.operand(arg)).collect();
+        match &inst.op {
+            Op::Runtime(name, Effect::Raises) => self.call_placed(name, &args),
+            Op::Runtime(name, _) => self.call(name, &args),
+            Op::Primitive(id) => self.call_primitive(*id, &args),
+            Op::Intrinsic(intrinsic, id) => self.intrinsic(*intrinsic, *id, inst, &args),
+            Op::Test(..) => unreachable!("tests are lowered above"),
+            Op::CallDirect(key) => self.call_direct(*key, args, true),
+ Op::HandOver(key) => self.call_direct(*key, args, false),
+            Op::CallProc => self.call_proc(&args),
+            Op::Pack(first) => self.pack(*first, &args),
+            Op::Reserve(first, count) => self.reserve(*first, *count),
+            Op::Load(offset) => self.code.load(args[0], *offset),
+            Op::ThreadGet(offset) => self.thread_field(*offset),
+            Op::ThreadSet(offset) => {
+                let thread = self.thread();
+                self.code.store(args[0], thread, *offset);
+                nil
+            }
+            Op::BoxFloat => self.box_float(args[0]),
+            Op::UnboxFloat => self.unbox_float(args[0]),
+            Op::FloatPart => self.float_part(args[0]),
+            Op::JoinFloat => self.join_float(args[0], args[1]),
+            Op::FrozenString(text) => self.cached_literal("sp_frozen_literal", &text.bytes, &[int(text.encoding)]),
+            Op::Bignum(digits) => self.cached_literal("sp_bignum_literal", digits.as_bytes(), &[]),
+            Op::OnceGet(body, slot) => {
+                let slot = self.once_slot(*body, *slot);
+                self.code.load(slot, 0)
+            }
+            Op::OnceSet(body, slot) => {
+                let slot = self.once_slot(*body, *slot);
+                self.code.store(args[0], slot, 0);
+                self.call("sp_add_roots", &[slot, int(1)]);
+                nil
+            }
+            Op::NewCell => self.new_cell(args[0]),
+            Op::CellGet => self.code.load(args[0], layout::PAYLOAD),
+            Op::CellSet => {
+                self.code.store(args[1], args[0], layout::PAYLOAD);
+                self.write_barrier(args[0], args[1], self.proof(inst.args[1]));
+                nil
+            }
+            Op::NewClosure { body, is_lambda, .. } => self.new_closure(*body, *is_lambda, &args),
+            Op::NewArray => self.new_array(&args),
+            Op::NewObject { class, is_frozen } => self.new_object(*class, *is_frozen, &args),
+            Op::SlotGet(index) => self.slot_get(args[0], *index),
+            Op::SlotSet(index, name) => self.slot_set(&args, *index, *name, self.proof(inst.args[1])),
+            Op::IvarGet(name) => self.ivar_get(args[0], *name),
+            Op::IvarSet(name) => self.ivar_set(&args, *name, self.proof(inst.args[1])),
+            Op::Pick => (args[2..].iter().zip(1..)).fold(args[1], |picked, (&item, index)| {
+                self.code.select(equal(args[0], word(layout::fixnum(index))), item, picked)
+            }),
+            Op::Check(proof) => {
+                let class = proof.class.map_or(int(layout::CLASS_ID_HIDDEN), |class| self.class_id(class));
+                self.call_placed("sp_check_proof", &[args[0], int(proof.kinds.0), class, int(proof.low), int(proof.high)])
+            }
+        }
+    }
+
+    pub fn proof(&self, value: Value) -> Proof {
+        self.mir.values[value].proof
+    }
+
+    /// Whether to spend code on a fast path here.
+    pub fn is_hot(&self) -> bool {
+        self.mir.is_optimised && !self.code.is_cold()
+    }
+
+    pub fn operand(&mut self, value: Value) -> Operand {
+        let Some(constant) = self.mir.const_of(value) else {
+            return self.operands[value].expect("a definition comes before its uses");
+        };
+        match constant {
+            Const::Immediate(bits) | Const::Raw(bits) => word(*bits),
+            Const::Double(bits) => Operand::Float(*bits),
+            Const::Symbol(name) => {
+                let name = self.unit.name(*name);
+                self.code.load(Operand::Address(name), 0)
+            }
+            Const::Module(module) => self.module(*module),
+            Const::Premise(id) => Operand::Address(self.unit.premise(&self.mir.premises[*id])),
+            Const::Found(id) | Const::ScopeOf(id) => {
+                let premise = self.unit.premise(&self.mir.premises[*id]);
+                let found = self.code.load(Operand::Address(premise), PREMISE_VALUE);
+                if matches!(constant, Const::Found(_)) { found } else { self.code.load(found, callee::SCOPE) }
+            }
+            Const::Body(body) => Operand::Address(self.unit.body(*body)),
+            Const::Bytes(bytes) => Operand::Address(self.unit.text(bytes)),
+            Const::CallSite(name, flags) => {
+                let name = optional(name.map(|name| self.unit.name(name)));
+                Operand::Address(self.unit.append(Table::Caches, &[name, Word::Bits(*flags), NULL, NULL, NULL, NULL]))
+            }
+            Const::VariableSite(name) => {
+                let name = Word::Address(self.unit.name(*name));
+                Operand::Address(self.unit.append(Table::Caches, &[name, NULL, NULL, NULL]))
+            }
+        }
+    }
+
+    fn module(&mut self, module: ClassId) -> Operand {
+        let class = &self.unit.context.world.classes[module];
+        if let Some(builtin) = class.builtin {
+            let builtins = Operand::Address(self.unit.symbol("sp_builtins", None));
+            return self.code.load(builtins, builtin as i32 * WORD);
+        }
+        let singleton = self.unit.class_ref(class.singleton.expect("a module has a singleton class"));
+        self.code.load(Operand::Address(singleton), class_ref::MODULE)
+    }
+
+    pub fn class_id(&mut self, class: ClassId) -> Operand {
+        let world = self.unit.context.world;
+        if let Some(builtin) = world.classes[class].builtin {
+            return int(builtin.instance_id());
+        }
+        if let Some(builtin) = world.attached(class).and_then(|module| world.classes[module].builtin) {
+            return int(builtin.singleton_id());
+        }
+        let record = Operand::Address(self.unit.class_ref(class));
+        self.code.load(record, class_ref::CLASS_ID)
+    }
+
+    pub fn thread(&mut self) -> Operand {
+        Operand::Address(self.unit.symbol("sp_thread", None))
+    }
+
+    fn thread_field(&mut self, offset: i32) -> Operand {
+        let thread = self.thread();
+        self.code.load(thread, offset)
+    }
+
+    fn reserve(&mut self, first: u32, count: u32) -> Operand {
+        self.scratch_words = self.scratch_words.max(first + count.max(1));
+        self.code.define(Type::I64, |dest| lir::Inst::Scratch { dest, word: first })
+    }
+
+    pub fn pack(&mut self, first: u32, items: &[Operand]) -> Operand {
+        let address = self.reserve(first, items.len() as u32);
+        for (&item, index) in items.iter().zip(0..) {
+            self.code.store(item, address, index * WORD);
+        }
+        address
+    }
+
+    fn once_slot(&mut self, body: BodyId, slot: u32) -> Operand {
+        Operand::Address(Address { offset: (BODY_WORDS + slot) * WORD as u32, ..self.unit.body(body) })
+    }
+
+    fn cached_literal(&mut self, maker: &str, bytes: &[u8], extra: &[Operand]) -> Operand {
+        let cache = Operand::Address(self.unit.append(Table::Roots, &[NULL]));
+        let text = Operand::Address(self.unit.text(bytes));
+        self.fast_or_slow(
+            |this, slow| {
+                let cached = this.code.load(cache, 0);
+                this.code.require(unequal(cached, word(layout::NONE)), slow);
+                cached
+            },
+            |this| {
+                let made = this.call(maker, &[&[text, int(bytes.len() as i64)], extra].concat());
+                this.code.store(made, cache, 0);
+                made
+            },
+        )
+    }
+
+    /// Emits a fast path that may leave for the given label, and the cold path that starts there.
+    pub fn fast_or_slow(
+        &mut self,
+        fast: impl FnOnce(&mut Self, Label) -> Operand,
+        slow: impl FnOnce(&mut Self) -> Operand,
+    ) -> Operand {
+        let (slow_label, done) = (self.code.label(true), self.code.next_label());
+        let from = fast(self, slow_label);
+        let result = self.code.register(self.code.type_of(from));
+        self.code.assign(result, from);
+        self.code.jump(done);
+        self.code.enter(slow_label);
+        let from = slow(self);
+        self.code.assign(result, from);
+        self.code.jump(done);
+        self.code.enter(done);
+        Operand::Reg(result)
+    }
+
+    /// The record of a region. A root may have none.
+    pub fn region(&mut self, id: RegionId) -> Option<Address> {
+        if let Some(&address) = self.regions.get(&id) {
+            return address;
+        }
+        let region = &self.mir.regions[id];
+        let parent = region.parent.and_then(|parent| self.region(parent));
+        let address = Some(self.unit.reserve_region());
+        self.unit.fill_region(address?, self.mir, region, parent);
+        self.regions.insert(id, address);
+        address
+    }
+
+    pub fn place_record(&mut self, id: PlaceId) -> Address {
+        let place = self.mir.places[id];
+        let inlined_at = place.inlined_at.map(|outer| self.place_record(outer));
+        let region = self.region(place.region);
+        *self.places.entry((place.body, place.span.line, inlined_at, region)).or_insert_with(|| {
+            let body = Word::Address(self.unit.body(place.body));
+            let words = [body, Word::Bits(place.span.line.into()), optional(inlined_at), optional(region)];
+            self.unit.append(Table::Constants, &words)
+        })
+    }
+}

@@ -1,0 +1,15 @@
+//! MIR to LIR: spells out tag tests, allocation, barriers and static data.
+
+mod arithmetic;
+mod bodies;
+mod calls;
+mod emitter;
+mod function;
+mod heap;
+mod premises;
+mod symbols;
+mod tests;
+mod unit;
+
+pub use symbols::unit_name_of_core_file;
+pub use unit::{Directory, UnitBuilder};

@@ -1,0 +1,227 @@
+//! Collects one unit's symbols and static data.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use spinel_frontend::hir::BodyId;
+use spinel_frontend::names::Name;
+use spinel_frontend::program::FileId;
+use spinel_infer::analysis::InstanceId;
+use spinel_infer::world::ClassId;
+
+use super::function::lower_function;
+use super::premises::PremiseRecord;
+use super::symbols::{body_symbol, function_symbol};
+use crate::build::{Convention, GENERIC_PARAMS};
+use crate::ir::{Function, FunctionKey, Premise, ROOT};
+use crate::layout::{REGION_WORDS, WORD};
+use crate::lir::{Address, Data, Linkage, Position, Signature, Symbol, SymbolId, Type, Unit, Word};
+use crate::Context;
+
+/// Where the root regions of specialised functions are: in which unit, and at which index.
+#[derive(Default)]
+pub struct Directory {
+    roots: FxHashMap<InstanceId, (String, u32)>,
+}
+
+impl Directory {
+    pub fn add_unit(&mut self, name: &str, functions: &[Function]) {
+        for (function, index) in functions.iter().filter(|function| has_root_region(function)).zip(0..) {
+            if let FunctionKey::Specialised(instance) = function.key {
+                self.roots.insert(instance, (name.to_owned(), index));
+            }
+        }
+    }
+}
+
+fn has_root_region(function: &Function) -> bool {
+    !function.regions[ROOT].premises.is_empty() || !function.regions[ROOT].classes.is_empty()
+}
+
+/// The arrays that a unit's data is gathered in.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub(super) enum Table {
+    Names,
+    Roots,
+    Refs,
+    Premises,
+    Regions,
+    /// Written at run time.
+    Caches,
+    /// Never written, and so kept off the pages that are.
+    Constants,
+}
+
+pub struct UnitBuilder<'a> {
+    pub(super) context: &'a Context<'a>,
+    directory: &'a Directory,
+    unit: Unit,
+    symbols: FxHashMap<String, SymbolId>,
+    tables: BTreeMap<Table, (SymbolId, Vec<Word>)>,
+    names: FxHashMap<Box<[u8]>, Address>,
+    texts: FxHashMap<Box<[u8]>, Address>,
+    files: FxHashMap<FileId, u32>,
+    pub(super) refs: FxHashMap<ClassId, Address>,
+    pub(super) premises: FxHashMap<Premise, PremiseRecord>,
+}
+
+pub(super) const NULL: Word = Word::Bits(0);
+
+pub(super) fn count(number: usize) -> Word {
+    Word::Bits(number as u64)
+}
+
+pub(super) fn optional(address: Option<Address>) -> Word {
+    address.map_or(NULL, Word::Address)
+}
+
+impl<'a> UnitBuilder<'a> {
+    pub fn new(context: &'a Context<'a>, directory: &'a Directory, name: &str) -> Self {
+        UnitBuilder {
+            context,
+            directory,
+            unit: Unit { name: name.to_owned(), ..Unit::default() },
+            symbols: FxHashMap::default(),
+            tables: BTreeMap::new(),
+            names: FxHashMap::default(),
+            texts: FxHashMap::default(),
+            files: FxHashMap::default(),
+            refs: FxHashMap::default(),
+            premises: FxHashMap::default(),
+        }
+    }
+
+    pub fn add_functions(&mut self, functions: &[Function]) {
+
+        let roots: Vec<_> =
+            functions.iter().map(|function| has_root_region(function).then(|| self.reserve_region())).collect();
+        for (function, root) in functions.iter().zip(roots) {
+            let lowered = lower_function(self, function, root);
+            self.unit.symbols[lowered.symbol].linkage = Linkage::Export;
+            self.unit.functions.push(lowered);
+            if let FunctionKey::Generic(body) = function.key {
+                self.define_body(body);
+            }
+        }
+        self.unit.is_cold = !functions.iter().any(|function| function.is_optimised);
+    }
+
+    pub fn finish(mut self) -> Unit {
+        self.list_regions_of_premises();
+        let sizes = [(Table::Names, 3), (Table::Roots, 1), (Table::Refs, 6), (Table::Premises, 15)];
+        let mut words = Vec::new();
+        for (table, size) in sizes.into_iter().chain([(Table::Regions, REGION_WORDS as usize)]) {
+            let entry = self.tables.get(&table);
+            words.push(count(entry.map_or(0, |(_, words)| words.len() / size)));
+            words.push(optional(entry.map(|&(symbol, _)| Address { symbol, offset: 0 })));
+        }
+        self.define_data(&format!("sp_unit_{}", self.unit.name), words);
+        let tables = self.tables.into_values().map(|(symbol, words)| Data { symbol, words });
+        self.unit.data.extend(tables);
+        self.unit
+    }
+
+    /// The address of a symbol, which is imported unless the unit goes on to define it.
+    pub(super) fn symbol(&mut self, name: &str, signature: Option<Signature>) -> Address {
+        let symbol = self.symbols.get(name).copied().unwrap_or_else(|| {
+            let symbol = self.unit.symbols.push(Symbol { name: name.to_owned(), linkage: Linkage::Import, signature });
+            self.symbols.insert(name.to_owned(), symbol);
+            symbol
+        });
+        Address { symbol, offset: 0 }
+    }
+
+    pub(super) fn define_data(&mut self, name: &str, words: Vec<Word>) {
+        let symbol = self.symbol(name, None).symbol;
+        self.unit.symbols[symbol].linkage = Linkage::Export;
+        self.unit.data.push(Data { symbol, words });
+    }
+
+    pub(super) fn append(&mut self, table: Table, words: &[Word]) -> Address {
+        if !self.tables.contains_key(&table) {
+            let symbol = self.symbol(&table_symbol(table, &self.unit.name), None).symbol;
+            self.unit.symbols[symbol].linkage = if table == Table::Regions { Linkage::Export } else { Linkage::Local };
+            self.tables.insert(table, (symbol, Vec::new()));
+        }
+        let (symbol, all) = self.tables.get_mut(&table).expect("the table was just made");
+        let offset = all.len() as u32 * WORD as u32;
+        all.extend_from_slice(words);
+        Address { symbol: *symbol, offset }
+    }
+
+    /// Overwrites words that `append` placed.
+    pub(super) fn patch(&mut self, table: Table, at: Address, first: usize, words: &[Word]) {
+        let (_, all) = self.tables.get_mut(&table).expect("the address is in this table");
+        let start = at.offset as usize / WORD as usize + first;
+        all[start..start + words.len()].copy_from_slice(words);
+    }
+
+    /// A count and a pointer.
+    pub(super) fn list(&mut self, items: &[Address]) -> [Word; 2] {
+        let words: Vec<Word> = items.iter().copied().map(Word::Address).collect();
+        [count(items.len()), optional((!items.is_empty()).then(|| self.append(Table::Constants, &words)))]
+    }
+
+    pub(super) fn text(&mut self, bytes: &[u8]) -> Address {
+        if let Some(&address) = self.texts.get(bytes) {
+            return address;
+        }
+        let pack = |chunk: &[u8]| Word::Bits(chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+        let mut words: Vec<Word> = bytes.chunks(WORD as usize).map(pack).collect();
+        words.resize(words.len().max(1), NULL);
+        let address = self.append(Table::Constants, &words);
+        self.texts.insert(bytes.into(), address);
+        address
+    }
+
+    pub(super) fn name(&mut self, name: Name) -> Address {
+        self.name_of_text(self.context.program.names.bytes(name))
+    }
+
+    pub(super) fn name_of_text(&mut self, bytes: &[u8]) -> Address {
+        if let Some(&address) = self.names.get(bytes) {
+            return address;
+        }
+        let text = self.text(bytes);
+        let address = self.append(Table::Names, &[NULL, Word::Address(text), count(bytes.len())]);
+        self.names.insert(bytes.into(), address);
+        address
+    }
+
+    pub(super) fn body(&mut self, body: BodyId) -> Address {
+        self.symbol(&body_symbol(self.context, body), None)
+    }
+
+    pub(super) fn function(&mut self, key: FunctionKey) -> Address {
+        let params = match key {
+            FunctionKey::Generic(_) => vec![Type::I64; GENERIC_PARAMS],
+            _ => {
+                let doubles = Convention::of(self.context, key).doubles();
+                doubles.into_iter().map(|is_double| if is_double { Type::F64 } else { Type::I64 }).collect()
+            }
+        };
+        self.symbol(&function_symbol(self.context, key), Some(Signature { params, result: Some(Type::I64) }))
+    }
+
+    /// The root region of a specialised function, unless it has nothing to check.
+    pub(super) fn root_region(&mut self, instance: InstanceId) -> Option<Address> {
+        let (unit, index) = self.directory.roots.get(&instance)?;
+        let regions = self.symbol(&table_symbol(Table::Regions, unit), None);
+        Some(Address { offset: index * REGION_WORDS * WORD as u32, ..regions })
+    }
+
+    pub(super) fn position(&mut self, body: BodyId, line: u32) -> Position {
+        let id = self.context.body(body).file;
+        let file = *self.files.entry(id).or_insert_with(|| {
+            let file = &self.context.program.files[id];
+            let prefix = if file.is_core { "<core>/" } else { "" };
+            self.unit.files.push(format!("{prefix}{}", file.path));
+            self.unit.files.len() as u32 - 1
+        });
+        Position { file, line }
+    }
+}
+
+fn table_symbol(table: Table, unit: &str) -> String {
+    format!("sp_{}_{unit}", format!("{table:?}").to_lowercase())
+}

@@ -1,0 +1,60 @@
+//! The passes over MIR. Skipping any of them changes speed and nothing else.
+
+mod check;
+mod dead_code;
+mod floats;
+mod prove;
+mod scalarise;
+mod simplify;
+mod sink;
+mod uses;
+
+use crate::Context;
+use crate::decisions::Decision;
+use crate::ir::{self, Function};
+
+pub struct Pass {
+    pub name: &'static str,
+    /// None for a pass that only tidies.
+    decision: Option<Decision>,
+    run: fn(&Context, &mut Function),
+}
+
+const PROVE: Pass = Pass { name: "prove", decision: Some(Decision::Prove), run: prove::run };
+const SIMPLIFY: Pass = Pass { name: "simplify", decision: None, run: simplify::run };
+const DEAD_CODE: Pass = Pass { name: "dead-code", decision: None, run: dead_code::run };
+const SINK: Pass = Pass { name: "sink", decision: Some(Decision::SinkAllocation), run: sink::run };
+const SCALARISE: Pass = Pass { name: "scalarise", decision: Some(Decision::Scalarise), run: scalarise::run };
+const FLOATS: Pass = Pass { name: "floats", decision: Some(Decision::UnboxFloats), run: floats::run };
+
+/// Objects escape mostly on the cold paths of guards, so guards are proved before objects are
+/// taken apart. That in turn proves more guards, so the two alternate. Floats go last, because
+/// the other passes know a Float only as a word.
+pub const OPTIMISED: &[Pass] = &[
+    SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, SINK, SCALARISE, //
+    SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, SINK, SCALARISE, //
+    SIMPLIFY, PROVE, SIMPLIFY, FLOATS, DEAD_CODE, SIMPLIFY,
+];
+const PLAIN: &[Pass] = &[DEAD_CODE, SIMPLIFY];
+
+pub fn run(context: &Context, function: &mut Function) {
+    let span = context.body(function.body).span;
+    verify(context, function, "build");
+    for pass in if function.is_optimised { OPTIMISED } else { PLAIN } {
+        if pass.decision.is_none_or(|decision| context.allows(decision, function.body, span)) {
+            (pass.run)(context, function);
+            verify(context, function, pass.name);
+        }
+    }
+    if context.settings.check_types && function.is_optimised {
+        check::run(function);
+    }
+}
+
+fn verify(context: &Context, function: &Function, after: &str) {
+    if context.settings.check_types
+        && let Err(fault) = ir::verify(function)
+    {
+        panic!("MIR is broken after {after}: {fault}\n{}", ir::print(context, function));
+    }
+}

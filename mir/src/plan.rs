@@ -1,0 +1,173 @@
+//! Decides which functions a program needs, builds them, and groups them into units.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use spinel_frontend::hir::{BodyId, BodyKind};
+use spinel_frontend::program::FileId;
+use spinel_infer::analysis::InstanceId;
+
+use crate::build::{Convention, build};
+use crate::ir::{Function, FunctionKey, Op};
+use crate::lir::Unit;
+use crate::lower::{Directory, UnitBuilder, unit_name_of_core_file};
+use crate::{Context, passes};
+
+/// The most instances that a generic function tests its arguments against.
+const MAX_ENTRIES: usize = 8;
+/// A unit is closed once it has this many blocks, so that large programs compile in parallel.
+const UNIT_BLOCKS: usize = 2500;
+
+/// The generic core library, a unit for each file. It is the same for every program.
+pub fn core_units(context: &Context) -> Vec<Unit> {
+    let files: Vec<FileId> = context.program.files.ids().collect();
+    let directory = Directory::default();
+    let units = files.into_par_iter().map(|id| {
+        let file = &context.program.files[id];
+        let bodies = file.bodies.clone().map(|body| compile(context, FunctionKey::Generic(BodyId(body)), &[]));
+        let mut unit = UnitBuilder::new(context, &directory, &unit_name_of_core_file(file));
+        unit.add_functions(&bodies.collect::<Vec<_>>());
+        unit.finish()
+    });
+    units.collect()
+}
+
+/// Every function of the user's code.
+pub fn user_functions(context: &Context) -> Vec<Function> {
+    let mut planner = Planner { context, exposed: BTreeSet::new(), wanted: BTreeSet::new(), queue: Vec::new() };
+    context.analysis.roots.iter().for_each(|&root| planner.expose(root));
+    let mut functions = planner.build_specialised();
+
+    let entries = planner.entries();
+    let mut keys = Vec::new();
+    for body in context.program.bodies.ids().filter(|&body| !context.is_core(body)) {
+        keys.push(FunctionKey::Generic(body));
+        keys.extend(entries.contains_key(&body).then_some(FunctionKey::Plain(body)));
+    }
+    functions.par_extend(keys.into_par_iter().map(|key| match key {
+        FunctionKey::Generic(body) => compile(context, key, entries.get(&body).map_or(&[], Vec::as_slice)),
+        _ => compile(context, key, &[]),
+    }));
+    functions.sort_by_key(|function| (!function.is_optimised, function.body, function.key));
+    functions
+}
+
+/// Lowers the user's functions. The last unit defines `sp_program`.
+pub fn user_units(context: &Context, functions: &[Function], load_path: &[PathBuf]) -> Vec<Unit> {
+    let groups: Vec<(String, &[Function])> =
+        group(functions).into_iter().enumerate().map(|(index, group)| (format!("program{index}"), group)).collect();
+    let mut directory = Directory::default();
+    groups.iter().for_each(|(name, group)| directory.add_unit(name, group));
+    let core_files = context.program.files.values().filter(|file| file.is_core);
+    let names: Vec<String> =
+        core_files.map(unit_name_of_core_file).chain(groups.iter().map(|(name, _)| name.clone())).collect();
+
+    let units = groups.par_iter().map(|(name, group)| {
+        let mut unit = UnitBuilder::new(context, &directory, name);
+        unit.add_functions(group);
+        if names.last() == Some(name) {
+            unit.define_program(&names, load_path);
+        }
+        unit.finish()
+    });
+    units.collect()
+}
+
+fn compile(context: &Context, key: FunctionKey, entries: &[InstanceId]) -> Function {
+    let mut function = build(context, key, entries);
+    passes::run(context, &mut function);
+    function
+}
+
+/// Splits functions into runs that are all optimised or all plain.
+fn group(functions: &[Function]) -> Vec<&[Function]> {
+    let mut blocks = 0;
+    let runs = functions.chunk_by(|last, next| {
+        blocks += last.blocks.len();
+        let stays_open = blocks < UNIT_BLOCKS && last.is_optimised == next.is_optimised;
+        blocks = if stays_open { blocks } else { 0 };
+        stays_open
+    });
+    runs.collect()
+}
+
+struct Planner<'a> {
+    context: &'a Context<'a>,
+    /// The instances that are expected to be reached through a lookup or a Proc.
+    exposed: BTreeSet<InstanceId>,
+    wanted: BTreeSet<InstanceId>,
+    queue: Vec<InstanceId>,
+}
+
+impl Planner<'_> {
+    fn want(&mut self, instance: InstanceId) {
+        if self.wanted.insert(instance) {
+            self.queue.push(instance);
+        }
+    }
+
+    /// An instance that gets no function of its own runs unspecialised, and so looks up its calls.
+    fn expose(&mut self, root: InstanceId) {
+        let mut pending = vec![root];
+        while let Some(id) = pending.pop() {
+            if !self.exposed.insert(id) {
+                continue;
+            }
+            let instance = &self.context.analysis.instances[id];
+            let runs_once = matches!(self.context.body(instance.body).kind, BodyKind::File | BodyKind::Class)
+                && !self.context.flow(instance.body).has_loop();
+            if !runs_once && self.context.may_specialise(id) {
+                self.want(id);
+            } else {
+                pending.extend(instance.callees());
+            }
+        }
+    }
+
+    fn build_specialised(&mut self) -> Vec<Function> {
+        let mut functions = Vec::new();
+        while !self.queue.is_empty() {
+            let wave = std::mem::take(&mut self.queue).into_par_iter();
+            let built: Vec<Function> = wave.map(|id| compile(self.context, FunctionKey::Specialised(id), &[])).collect();
+            built.iter().for_each(|function| self.follow(function));
+            functions.extend(built);
+        }
+        functions
+    }
+
+    fn follow(&mut self, function: &Function) {
+        function.exposed.iter().for_each(|&instance| self.expose(instance));
+        for block in function.blocks.values() {
+            for inst in &block.insts {
+                match inst.op {
+                    Op::CallDirect(FunctionKey::Specialised(instance)) => self.want(instance),
+                    Op::NewClosure { instance: Some(instance), .. } if !block.is_cold => self.expose(instance),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// For each body, the instances that its generic function tries, the most demanding first.
+    fn entries(&self) -> BTreeMap<BodyId, Vec<InstanceId>> {
+        let mut candidates: Vec<_> = (self.wanted.iter())
+            .map(|&id| {
+                let convention = Convention::of(self.context, FunctionKey::Specialised(id));
+                (id, [vec![convention.this], convention.slots].concat())
+            })
+            .collect();
+        candidates.sort_by_key(|(id, kinds)| (!self.exposed.contains(id), kinds.iter().filter(|kind| kind.is_none()).count()));
+
+        let mut entries: BTreeMap<BodyId, Vec<InstanceId>> = BTreeMap::new();
+        let mut seen = BTreeSet::new();
+        for (id, kinds) in candidates {
+            let body = self.context.analysis.instances[id].body;
+            let list = entries.entry(body).or_default();
+            if list.len() < MAX_ENTRIES && seen.insert((body, kinds)) {
+                list.push(id);
+            }
+        }
+        entries
+    }
+}

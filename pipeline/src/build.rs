@@ -1,0 +1,83 @@
+//! Turns a compilation's units into objects, and links them.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use spinel_mir::lir::Unit;
+
+use crate::cache::{Cache, Key};
+use crate::toolchain::Toolchain;
+use crate::{Backend, Compilation, Options, core_library};
+
+/// Marks an error that came from linking rather than from compiling.
+#[derive(Debug)]
+pub struct LinkError;
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("cannot link")
+    }
+}
+
+/// Writes the executable. A build that fails leaves whatever was at `output` as it was.
+pub fn build(compilation: &Compilation, output: &Path) -> Result<()> {
+    compilation.refuse_to_overwrite(output)?;
+    let options = compilation.options;
+    let (cache, toolchain) = (Cache::open()?, Toolchain::new(&options.cc)?);
+    let units = compilation.units();
+    let objects = units.par_iter().map(|unit| match options.backend {
+        Backend::C => c_object(unit, options, &cache, &toolchain),
+        Backend::Cranelift => cranelift_object(unit, &cache),
+    });
+    let mut inputs: Vec<PathBuf> = objects.collect::<Result<_>>()?;
+    inputs.extend(core_library::objects(compilation, &cache)?);
+    inputs.extend(compilation.runtime.libraries(&cache, &toolchain)?);
+    link(&inputs, output, options, &toolchain)
+}
+
+impl Compilation<'_> {
+    pub fn refuse_to_overwrite(&self, output: &Path) -> Result<()> {
+        let Ok(existing) = fs::canonicalize(output) else { return Ok(()) };
+        let mut sources = self.program.files.values().filter(|file| !file.is_core);
+        ensure!(
+            !sources.any(|file| fs::canonicalize(&file.real_path).is_ok_and(|source| source == existing)),
+            "{} is a source of this program; choose another output with -o",
+            output.display()
+        );
+        Ok(())
+    }
+}
+
+pub(crate) fn cranelift_object(unit: &Unit, cache: &Cache) -> Result<PathBuf> {
+    cache.entry(Key::of(unit), "o", |object| Ok(fs::write(object, spinel_backend_cranelift::compile(unit)?)?))
+}
+
+fn c_object(unit: &Unit, options: &Options, cache: &Cache, toolchain: &Toolchain) -> Result<PathBuf> {
+    let code = spinel_backend_c::print(unit, spinel_backend_c::Options { line_map: options.line_map });
+    let level = if unit.is_cold { "0" } else { &options.optimisation };
+    let flags: [&str; 2] = [&format!("-O{level}"), if options.debug_info { "-g" } else { "-g0" }];
+    // Debugging information records the folder that relative paths start from.
+    let folder = options.debug_info.then(std::env::current_dir).transpose()?;
+    cache.entry(Key::of(&(&code, flags, folder, toolchain)), "o", |object| {
+        let scratch = tempfile::tempdir()?;
+        let source = scratch.path().join(&unit.name).with_extension("c");
+        fs::write(&source, [spinel_backend_c::PRELUDE, &code].concat())?;
+        let mut command = toolchain.command();
+        command.args(spinel_backend_c::REQUIRED_FLAGS).args(flags).arg("-c").arg(source).arg("-o").arg(object);
+        toolchain.run(command)
+    })
+}
+
+fn link(inputs: &[PathBuf], output: &Path, options: &Options, toolchain: &Toolchain) -> Result<()> {
+    let cannot_write = || format!("cannot write {}", output.display());
+    let beside = std::path::absolute(output)?.with_file_name("");
+    let scratch = tempfile::Builder::new().prefix(".spinel").tempdir_in(beside).with_context(cannot_write)?;
+    let draft = scratch.path().join("program");
+    let mut command = toolchain.command();
+    command.args(["-no-pie", "-Wl,--gc-sections", "-Wl,-z,noexecstack", "-o"]).arg(&draft);
+    command.args(inputs).args(&options.link_args).arg("-lm");
+    toolchain.run(command).context(LinkError)?;
+    fs::rename(draft, output).with_context(cannot_write)
+}

@@ -1,0 +1,26 @@
+//! The compiler as a library: Ruby source in, an executable out.
+//!
+//! All input and output of the compiler happens here, but for the front end's
+//! reading of required files.
+
+mod build;
+mod cache;
+mod compilation;
+mod core_library;
+mod options;
+mod runtime;
+mod toolchain;
+
+pub use build::{LinkError, build};
+pub use compilation::{Compilation, SourceErrors};
+pub use options::{Backend, Options};
+pub use spinel_frontend::Entry;
+
+/// The front end and the inliner recurse as deeply as the program nests. The
+/// stack is only reserved, and the front end's limit on nesting is well within it.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Runs `work` on the pool of threads that the compiler needs.
+pub fn with_threads<T: Send>(work: impl FnOnce() -> anyhow::Result<T> + Send) -> anyhow::Result<T> {
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?.install(work)
+}

@@ -1,0 +1,125 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+use spinel_pipeline::{Backend, Options};
+
+/// Compiles a Ruby program to a native executable.
+#[derive(Parser)]
+#[command(name = "spinel", version, arg_required_else_help = true)]
+pub struct Arguments {
+    /// The program; with -E, then its arguments
+    #[arg(value_name = "FILE", required_unless_present = "code")]
+    pub words: Vec<OsString>,
+
+    /// Where to write the result [default: the program's name, without .rb]
+    #[arg(short, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+
+    /// Write C instead of an executable
+    #[arg(short = 'c', conflicts_with_all = ["print_c", "run"])]
+    pub write_c: bool,
+
+    /// Print C instead of building
+    #[arg(short = 'S', conflicts_with = "run")]
+    pub print_c: bool,
+
+    /// Compile this code instead of a file; each use adds a line
+    #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true)]
+    pub code: Vec<OsString>,
+
+    /// Build and run. What follows the program is passed to it
+    #[arg(short = 'E')]
+    pub run: bool,
+
+    /// Look for required files here too
+    #[arg(short = 'I', value_name = "DIR")]
+    load_path: Vec<PathBuf>,
+
+    /// The C compiler's optimisation level
+    #[arg(short = 'O', value_name = "LEVEL", default_value = "2", value_parser = ["0", "1", "2", "3", "s"])]
+    optimisation: String,
+
+    /// Keep debugging information
+    #[arg(short = 'g')]
+    debug_info: bool,
+
+    /// Build for stepping through the Ruby in gdb: -g -O0 --no-infer --backend=c
+    #[arg(long)]
+    debug: bool,
+
+    /// The command that compiles C and links
+    #[arg(long, value_name = "CMD", default_value = "cc")]
+    cc: String,
+
+    /// Pass an argument to the link
+    #[arg(long = "link", value_name = "ARG", allow_hyphen_values = true)]
+    link_args: Vec<OsString>,
+
+    /// Map the C to Ruby lines with #line (the default)
+    #[arg(long, overrides_with = "no_line_map")]
+    line_map: bool,
+
+    /// Leave #line out of the C
+    #[arg(long)]
+    no_line_map: bool,
+
+    /// What generates the machine code
+    #[arg(long, value_enum, default_value = "c")]
+    backend: BackendName,
+
+    /// Box every value and look up every call
+    #[arg(long)]
+    no_infer: bool,
+
+    /// Assert at run time everything that the optimiser proved
+    #[arg(long)]
+    check_types: bool,
+
+    /// Freeze String literals in files that have no magic comment
+    #[arg(long)]
+    enable_frozen_string_literal: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum BackendName {
+    /// The C compiler, for the fastest binaries
+    C,
+    /// Cranelift, for the fastest builds
+    Cranelift,
+}
+
+impl Arguments {
+    /// With -E, options end at the program, so that those after it are the program's own.
+    pub fn read() -> Arguments {
+        let words: Vec<OsString> = std::env::args_os().collect();
+        let ends_at_program = |count: &usize| {
+            Arguments::try_parse_from(&words[..*count]).is_ok_and(|parsed| parsed.run && !parsed.words.is_empty())
+        };
+        let count = (1..words.len()).find(ends_at_program).unwrap_or(words.len());
+        let mut arguments = Arguments::parse_from(&words[..count]);
+        arguments.words.extend_from_slice(&words[count..]);
+        arguments
+    }
+
+    pub fn options(&self) -> Options {
+        Options {
+            backend: match self.backend {
+                BackendName::Cranelift if !self.debug => Backend::Cranelift,
+                _ => Backend::C,
+            },
+            infer: !self.no_infer && !self.debug,
+            check_types: self.check_types,
+            optimisation: if self.debug { "0".to_owned() } else { self.optimisation.clone() },
+            debug_info: self.debug_info || self.debug,
+            line_map: !self.no_line_map,
+            cc: self.cc.clone(),
+            link_args: self.link_args.clone(),
+            load_path: self.load_path.clone(),
+            frozen_string_literals: self.enable_frozen_string_literal,
+            ..Options::default()
+        }
+    }
+}
