@@ -96,7 +96,8 @@ impl Arguments {
     pub fn read() -> Arguments {
         let words: Vec<OsString> = std::env::args_os().collect();
         let ends_at_program = |count: &usize| {
-            Arguments::try_parse_from(&words[..*count]).is_ok_and(|parsed| parsed.run && !parsed.words.is_empty())
+            Arguments::try_parse_from(&words[..*count])
+                .is_ok_and(|parsed| parsed.run && !parsed.words.is_empty())
         };
         let count = (1..words.len()).find(ends_at_program).unwrap_or(words.len());
         let mut arguments = Arguments::parse_from(&words[..count]);

@@ -23,14 +23,16 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let name = PathBuf::from(&entry.path);
     let options = arguments.options();
     let compilation = Compilation::new(Some(entry), &options)?;
-    let output = |extension| arguments.output.clone().unwrap_or_else(|| default_output(&name, extension));
+    let output =
+        |extension| arguments.output.clone().unwrap_or_else(|| default_output(&name, extension));
 
     if arguments.print_c {
         std::io::stdout().write_all(compilation.c_source().as_bytes())?;
     } else if arguments.write_c {
         let output = output("c");
         compilation.refuse_to_overwrite(&output)?;
-        fs::write(&output, compilation.c_source()).with_context(|| format!("cannot write {}", output.display()))?;
+        fs::write(&output, compilation.c_source())
+            .with_context(|| format!("cannot write {}", output.display()))?;
     } else if arguments.run {
         return build_and_run(&compilation, arguments.output.as_deref(), &name, rest);
     } else {
@@ -43,8 +45,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 fn read_entry(arguments: &Arguments) -> Result<(Entry, &[OsString])> {
     match arguments.words.split_first() {
         Some((path, rest)) if arguments.code.is_empty() => {
-            let source = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-            let path = path.to_str().with_context(|| format!("the path {} is not UTF-8", path.display()))?;
+            let source =
+                fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+            let path = path
+                .to_str()
+                .with_context(|| format!("the path {} is not UTF-8", path.display()))?;
             Ok((Entry { path: path.to_owned(), source }, rest))
         }
         _ => {
@@ -61,12 +66,20 @@ fn default_output(program: &Path, extension: &str) -> PathBuf {
 
 /// The program replaces this process, so its signals and exit status are its own. It runs
 /// through a descriptor, which lets the temporary file go first.
-fn build_and_run(compilation: &Compilation, keep_at: Option<&Path>, name: &Path, args: &[OsString]) -> Result<ExitCode> {
+fn build_and_run(
+    compilation: &Compilation,
+    keep_at: Option<&Path>,
+    name: &Path,
+    args: &[OsString],
+) -> Result<ExitCode> {
     let folder = tempfile::tempdir()?;
     let path = keep_at.map_or_else(|| folder.path().join("program"), Path::to_owned);
     spinel_pipeline::build(compilation, &path)?;
     let executable = File::open(path)?;
     folder.close()?;
-    let error = Command::new(format!("/proc/self/fd/{}", executable.as_raw_fd())).arg0(name).args(args).exec();
+    let error = Command::new(format!("/proc/self/fd/{}", executable.as_raw_fd()))
+        .arg0(name)
+        .args(args)
+        .exec();
     Err(error).context("cannot run the program")
 }

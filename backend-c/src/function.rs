@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Write};
 
-
 use spinel_mir::lir::{
-    BinaryOp, Call, Condition, Exit, Function, Inst, Label, Operand, Position, Relation, Type, UnaryOp, Unit, Width,
+    BinaryOp, Call, Condition, Exit, Function, Inst, Label, Operand, Position, Relation, Type,
+    UnaryOp, Unit, Width,
 };
 
 use crate::{Options, address, number, type_name};
@@ -22,12 +22,18 @@ struct Printer<'a> {
     calls: usize,
 }
 
-pub(crate) fn print(unit: &Unit, function: &Function, options: Options, out: &mut String) -> fmt::Result {
+pub(crate) fn print(
+    unit: &Unit,
+    function: &Function,
+    options: Options,
+    out: &mut String,
+) -> fmt::Result {
     let mut printer = Printer { unit, function, options, out, position: None, calls: 0 };
     printer.head()?;
     for (label, block) in function.blocks.iter() {
         if label.0 > 0 {
-            printer.statement(format_args!("{label}:{};", if block.is_cold { " COLD" } else { "" }))?;
+            printer
+                .statement(format_args!("{label}:{};", if block.is_cold { " COLD" } else { "" }))?;
         }
         block.insts.iter().try_for_each(|inst| printer.inst(inst))?;
         printer.exit(label, &block.exit)?;
@@ -40,13 +46,20 @@ impl Printer<'_> {
         let symbol = &self.unit.symbols[self.function.symbol];
         let count = symbol.signature.as_ref().map_or(0, |signature| signature.params.len());
         let registers = || self.function.registers.iter();
-        let params: Vec<String> = registers().take(count).map(|(reg, &kind)| format!("{} {reg}", type_name(kind))).collect();
+        let params: Vec<String> = registers()
+            .take(count)
+            .map(|(reg, &kind)| format!("{} {reg}", type_name(kind)))
+            .collect();
         self.out.push('\n');
         self.move_to(self.function.position)?;
         write!(self.out, "FUNCTION u64 {}({}) {{", symbol.name, params.join(", "))?;
         for kind in [Type::I64, Type::F64] {
             let locals = registers().skip(count).filter(|(_, other)| **other == kind);
-            for line in locals.map(|(reg, _)| reg.to_string()).collect::<Vec<_>>().chunks(REGISTERS_PER_LINE) {
+            for line in locals
+                .map(|(reg, _)| reg.to_string())
+                .collect::<Vec<_>>()
+                .chunks(REGISTERS_PER_LINE)
+            {
                 self.statement(format_args!("{} {};", type_name(kind), line.join(", ")))?;
             }
         }
@@ -86,11 +99,20 @@ impl Printer<'_> {
             Inst::Checked { dest, overflow, op, left, right } => {
                 let name = format!("{op:?}").to_lowercase();
                 let (left, right) = (self.operand(left), self.operand(right));
-                (overflow, format!("__builtin_{name}_overflow((i64){left}, (i64){right}, (i64 *)&{dest})"))
+                (
+                    overflow,
+                    format!("__builtin_{name}_overflow((i64){left}, (i64){right}, (i64 *)&{dest})"),
+                )
             }
-            Inst::Select { dest, condition, then, otherwise } => {
-                (dest, format!("{} ? {} : {}", self.condition(condition), self.operand(then), self.operand(otherwise)))
-            }
+            Inst::Select { dest, condition, then, otherwise } => (
+                dest,
+                format!(
+                    "{} ? {} : {}",
+                    self.condition(condition),
+                    self.operand(then),
+                    self.operand(otherwise)
+                ),
+            ),
             Inst::Load { dest, width, base, offset } => (dest, self.memory(width, base, offset)),
             Inst::Scratch { dest, word } => (dest, format!("(u64)(scratch + {word})")),
             Inst::FramePointer { dest } => (dest, "(u64)__builtin_frame_address(0)".to_owned()),
@@ -102,7 +124,11 @@ impl Printer<'_> {
         let args: Vec<String> = call.args.iter().map(|&arg| self.operand(arg)).collect();
         let callee = match call.callee {
             Operand::Address(at) => self.unit.symbols[at.symbol].name.clone(),
-            pointer => format!("((u64 (*)({})){})", vec!["u64"; args.len()].join(", "), self.operand(pointer)),
+            pointer => format!(
+                "((u64 (*)({})){})",
+                vec!["u64"; args.len()].join(", "),
+                self.operand(pointer)
+            ),
         };
         let assignment = call.dest.map_or(String::new(), |dest| format!("{dest} = "));
         let text = format!("{assignment}{callee}({})", args.join(", "));
@@ -158,7 +184,9 @@ impl Printer<'_> {
 
     fn binary(&self, op: BinaryOp, left: Operand, right: Operand) -> String {
         let (sign, is_signed) = match op {
-            BinaryOp::RotateLeft => return format!("ROTATE({}, {})", self.operand(left), self.operand(right)),
+            BinaryOp::RotateLeft => {
+                return format!("ROTATE({}, {})", self.operand(left), self.operand(right));
+            }
             BinaryOp::Add => ("+", false),
             BinaryOp::Sub => ("-", false),
             BinaryOp::Mul => ("*", false),

@@ -14,8 +14,13 @@ use spinel_mir::lir::{Address, Data, Linkage, Symbol, Type, Unit, Word};
 pub const PRELUDE: &str = include_str!("prelude.h");
 
 /// The flags without which the C would be wrong, or its backtraces would be.
-pub const REQUIRED_FLAGS: &[&str] =
-    &["-fno-pie", "-fno-omit-frame-pointer", "-fno-strict-aliasing", "-ffp-contract=off", "-fno-math-errno"];
+pub const REQUIRED_FLAGS: &[&str] = &[
+    "-fno-pie",
+    "-fno-omit-frame-pointer",
+    "-fno-strict-aliasing",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+];
 
 const WORDS_PER_LINE: usize = 6;
 
@@ -36,7 +41,8 @@ fn print_unit(unit: &Unit, options: Options, out: &mut String) -> fmt::Result {
     for symbol in unit.symbols.values().filter(|symbol| symbol.linkage != Linkage::Local) {
         declare(symbol, out)?;
     }
-    for data in unit.data.iter().filter(|data| unit.symbols[data.symbol].linkage == Linkage::Local) {
+    for data in unit.data.iter().filter(|data| unit.symbols[data.symbol].linkage == Linkage::Local)
+    {
         writeln!(out, "static u64 {}[{}];", unit.symbols[data.symbol].name, data.words.len())?;
     }
     for data in &unit.data {

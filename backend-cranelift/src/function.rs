@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::immediates::Ieee64;
 use cranelift_codegen::ir::{
-    self, FuncRef, GlobalValueData, InstBuilder, MemFlagsData, SourceLoc, StackSlot, StackSlotData, StackSlotKind,
-    TrapCode, Value, types,
+    self, FuncRef, GlobalValueData, InstBuilder, MemFlagsData, SourceLoc, StackSlot, StackSlotData,
+    StackSlotKind, TrapCode, Value, types,
 };
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_module::{FuncId, Module};
 use spinel_mir::lir::{
-    Address, BinaryOp, Call, Condition, Exit, Function, Inst, Operand, Reg, Relation, Signature, Type, UnaryOp, Width,
+    Address, BinaryOp, Call, Condition, Exit, Function, Inst, Operand, Reg, Relation, Signature,
+    Type, UnaryOp, Width,
 };
 
 use crate::{Compiler, Declared, WORD_BYTES, machine_type};
@@ -47,9 +48,20 @@ pub(crate) fn translate(
     into.signature = compiler.module.declarations().get_function_decl(id).signature.clone();
     let param_count = into.signature.params.len();
     let mut builder = FunctionBuilder::new(into, context);
-    let scratch = StackSlotData::new(StackSlotKind::ExplicitSlot, function.scratch_words * WORD_BYTES as u32, 3);
-    let homes = (definition_counts(function, param_count).into_iter().zip(function.registers.values()))
-        .map(|(count, &kind)| if count > 1 { Home::Variable(builder.declare_var(machine_type(kind))) } else { Home::Single(None) });
+    let scratch = StackSlotData::new(
+        StackSlotKind::ExplicitSlot,
+        function.scratch_words * WORD_BYTES as u32,
+        3,
+    );
+    let homes =
+        (definition_counts(function, param_count).into_iter().zip(function.registers.values()))
+            .map(|(count, &kind)| {
+                if count > 1 {
+                    Home::Variable(builder.declare_var(machine_type(kind)))
+                } else {
+                    Home::Single(None)
+                }
+            });
     let mut translator = Translator {
         homes: homes.collect(),
         blocks: function.blocks.values().map(|_| builder.create_block()).collect(),
@@ -82,7 +94,9 @@ impl Translator<'_> {
             let current = self.blocks[label.0 as usize];
             self.builder.switch_to_block(current);
             if label.0 == 0 {
-                for (param, index) in self.builder.block_params(current).to_vec().into_iter().zip(0..) {
+                for (param, index) in
+                    self.builder.block_params(current).to_vec().into_iter().zip(0..)
+                {
                     self.assign(Reg(index), param);
                 }
             } else if block.is_cold {
@@ -125,7 +139,9 @@ impl Translator<'_> {
             }
             Declared::Data(id) => {
                 let global = self.compiler.module.declare_data_in_func(id, self.builder.func);
-                if let GlobalValueData::Symbol { colocated, offset, .. } = &mut self.builder.func.global_values[global] {
+                if let GlobalValueData::Symbol { colocated, offset, .. } =
+                    &mut self.builder.func.global_values[global]
+                {
                     (*colocated, *offset) = (true, i64::from(address.offset).into());
                 }
                 self.builder.ins().symbol_value(types::I64, global)
@@ -157,13 +173,20 @@ impl Translator<'_> {
                 let truth = self.condition(condition);
                 self.builder.ins().uextend(types::I64, truth)
             }
-            Inst::Checked { overflow, op, left, right, .. } => self.checked(overflow, op, left, right),
+            Inst::Checked { overflow, op, left, right, .. } => {
+                self.checked(overflow, op, left, right)
+            }
             Inst::Select { condition, then, otherwise, .. } => {
-                let (truth, then, otherwise) = (self.condition(condition), self.operand(then), self.operand(otherwise));
+                let (truth, then, otherwise) =
+                    (self.condition(condition), self.operand(then), self.operand(otherwise));
                 self.builder.ins().select(truth, then, otherwise)
             }
             Inst::Load { width, base, offset, .. } => self.load(width, base, offset),
-            Inst::Scratch { word, .. } => self.builder.ins().stack_addr(types::I64, self.scratch, word as i32 * WORD_BYTES as i32),
+            Inst::Scratch { word, .. } => self.builder.ins().stack_addr(
+                types::I64,
+                self.scratch,
+                word as i32 * WORD_BYTES as i32,
+            ),
             Inst::FramePointer { .. } => self.builder.ins().get_frame_pointer(types::I64),
         })
     }
@@ -178,7 +201,8 @@ impl Translator<'_> {
     }
 
     fn store(&mut self, value: Operand, width: Width, base: Operand, offset: i32) {
-        let (value, base, flags) = (self.operand(value), self.operand(base), MemFlagsData::trusted());
+        let (value, base, flags) =
+            (self.operand(value), self.operand(base), MemFlagsData::trusted());
         match width {
             Width::Byte => self.builder.ins().istore8(flags, value, base, offset),
             Width::Int => self.builder.ins().istore32(flags, value, base, offset),
@@ -264,7 +288,8 @@ impl Translator<'_> {
                 self.builder.ins().call(callee, &args)
             }
             pointer => {
-                let signature = Signature { params: vec![Type::I64; args.len()], result: Some(Type::I64) };
+                let signature =
+                    Signature { params: vec![Type::I64; args.len()], result: Some(Type::I64) };
                 let signature = self.builder.import_signature(self.compiler.signature(&signature));
                 let pointer = self.operand(pointer);
                 self.builder.ins().call_indirect(signature, pointer, &args)
@@ -279,7 +304,13 @@ impl Translator<'_> {
             Exit::Jump(target) => self.builder.ins().jump(self.blocks[target.0 as usize], &[]),
             Exit::Branch { condition, then, otherwise } => {
                 let truth = self.condition(condition);
-                self.builder.ins().brif(truth, self.blocks[then.0 as usize], &[], self.blocks[otherwise.0 as usize], &[])
+                self.builder.ins().brif(
+                    truth,
+                    self.blocks[then.0 as usize],
+                    &[],
+                    self.blocks[otherwise.0 as usize],
+                    &[],
+                )
             }
             Exit::Return(value) => {
                 let value = self.operand(value);

@@ -51,11 +51,17 @@ pub fn listings(unit: &Unit) -> Result<Vec<Listing>> {
     let mut compiler = Compiler::declaring(unit)?;
     let listings = unit.functions.iter().map(|code| {
         let mut context = compiler.module.make_context();
-        function::translate(&mut compiler, code, &mut context.func, &mut FunctionBuilderContext::new());
+        function::translate(
+            &mut compiler,
+            code,
+            &mut context.func,
+            &mut FunctionBuilderContext::new(),
+        );
         let clif = context.func.to_string();
         context.set_disasm(true);
         compiler.module.define_function(compiler.function_id(code.symbol), &mut context)?;
-        let vcode = context.compiled_code().and_then(|compiled| compiled.vcode.clone()).unwrap_or_default();
+        let vcode =
+            context.compiled_code().and_then(|compiled| compiled.vcode.clone()).unwrap_or_default();
         Ok(Listing { symbol: code.symbol, clif, vcode })
     });
     listings.collect()
@@ -86,7 +92,8 @@ fn machine_type(kind: Type) -> ir::Type {
 
 impl Compiler {
     fn declaring(unit: &Unit) -> Result<Compiler> {
-        let builder = ObjectBuilder::new(target(unit.is_cold)?, unit.name.as_str(), default_libcall_names())?;
+        let builder =
+            ObjectBuilder::new(target(unit.is_cold)?, unit.name.as_str(), default_libcall_names())?;
         let mut compiler = Compiler { module: ObjectModule::new(builder), symbols: Vec::new() };
         for symbol in unit.symbols.values() {
             let linkage = match symbol.linkage {
@@ -94,10 +101,20 @@ impl Compiler {
                 Linkage::Local => cranelift_module::Linkage::Local,
                 Linkage::Export => cranelift_module::Linkage::Export,
             };
-            let declared = match symbol.signature.as_ref().map(|signature| compiler.signature(signature)) {
-                Some(signature) => Declared::Function(compiler.module.declare_function(&symbol.name, linkage, &signature)?),
-                None => Declared::Data(compiler.module.declare_data(&symbol.name, linkage, true, false)?),
-            };
+            let declared =
+                match symbol.signature.as_ref().map(|signature| compiler.signature(signature)) {
+                    Some(signature) => Declared::Function(compiler.module.declare_function(
+                        &symbol.name,
+                        linkage,
+                        &signature,
+                    )?),
+                    None => Declared::Data(compiler.module.declare_data(
+                        &symbol.name,
+                        linkage,
+                        true,
+                        false,
+                    )?),
+                };
             compiler.symbols.push(declared);
         }
         Ok(compiler)
@@ -122,7 +139,11 @@ impl Compiler {
         let mut bytes = Vec::with_capacity(data.words.len() * WORD_BYTES);
         for word in &data.words {
             let offset = bytes.len() as u32;
-            bytes.extend(if let Word::Bits(bits) = word { bits.to_le_bytes() } else { [0; WORD_BYTES] });
+            bytes.extend(if let Word::Bits(bits) = word {
+                bits.to_le_bytes()
+            } else {
+                [0; WORD_BYTES]
+            });
             let Word::Address(address) = word else { continue };
             match self.symbols[address.symbol.0 as usize] {
                 Declared::Function(id) => {
@@ -137,7 +158,9 @@ impl Compiler {
         }
         description.define(bytes.into());
         description.set_align(WORD_BYTES as u64);
-        let Declared::Data(id) = self.symbols[data.symbol.0 as usize] else { unreachable!("data has no signature") };
+        let Declared::Data(id) = self.symbols[data.symbol.0 as usize] else {
+            unreachable!("data has no signature")
+        };
         Ok(self.module.define_data(id, &description)?)
     }
 }

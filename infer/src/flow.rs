@@ -36,7 +36,8 @@ pub struct Flows {
 impl Flows {
     pub fn new(program: &Program) -> Self {
         let raise = program.names.find("raise");
-        let raisers = program.bodies.values().filter(|body| raise.is_some() && body.declares == raise);
+        let raisers =
+            program.bodies.values().filter(|body| raise.is_some() && body.declares == raise);
         Flows {
             flows: program.bodies.values().map(|_| OnceLock::new()).collect(),
             raising_names: raisers.map(|body| body.name).collect(),
@@ -51,8 +52,9 @@ impl Flows {
 /// The handlers that can receive a token from `block`: none past the first ensure.
 pub fn reachable_handlers(body: &Body, block: BlockId) -> impl Iterator<Item = &Handler> {
     let mut blocked = false;
-    body.handlers_of(block)
-        .take_while(move |handler| !std::mem::replace(&mut blocked, handler.kind == HandlerKind::Ensure))
+    body.handlers_of(block).take_while(move |handler| {
+        !std::mem::replace(&mut blocked, handler.kind == HandlerKind::Ensure)
+    })
 }
 
 impl Flow {
@@ -99,9 +101,15 @@ fn uses_scope(op: &Op) -> bool {
     }
 }
 
-fn cold_blocks(body: &Body, graph: &Graph<BlockId>, raising: &FxHashSet<Name>) -> IdVec<BlockId, bool> {
+fn cold_blocks(
+    body: &Body,
+    graph: &Graph<BlockId>,
+    raising: &FxHashSet<Name>,
+) -> IdVec<BlockId, bool> {
     let raises = |op: &Op| match op {
-        Op::Call(call) => matches!(call.target, Target::Method { name, .. } if raising.contains(&name)),
+        Op::Call(call) => {
+            matches!(call.target, Target::Method { name, .. } if raising.contains(&name))
+        }
         _ => false,
     };
     let mut is_cold = IdVec::filled(false, body.blocks.len());
@@ -114,7 +122,8 @@ fn cold_blocks(body: &Body, graph: &Graph<BlockId>, raising: &FxHashSet<Name>) -
         };
         // In `list.each { return it if ... }; raise`, the work comes before the raise.
         let may_loop = block.instrs.iter().any(|instr| matches!(instr.op, Op::Closure { .. }));
-        is_cold[id] = !may_loop && (ends_badly || block.instrs.iter().any(|instr| raises(&instr.op)));
+        is_cold[id] =
+            !may_loop && (ends_badly || block.instrs.iter().any(|instr| raises(&instr.op)));
     }
     is_cold
 }

@@ -56,7 +56,10 @@ impl<N: Id + Eq> Graph<N> {
 
     /// The sources of the edges that run backwards into `node`.
     pub fn latches(&self, node: N) -> impl Iterator<Item = N> {
-        self.predecessors[node].iter().copied().filter(move |&from| self.rank[from] >= self.rank[node])
+        self.predecessors[node]
+            .iter()
+            .copied()
+            .filter(move |&from| self.rank[from] >= self.rank[node])
     }
 
     pub fn is_loop_header(&self, node: N) -> bool {
@@ -92,7 +95,8 @@ impl<N: Id + Eq> Graph<N> {
             changed = false;
             for &node in &self.order[1..] {
                 // Latest first, so that a node with many predecessors climbs the tree only once.
-                let sources = self.predecessors[node].iter().rev().copied().filter(|&from| known[from]);
+                let sources =
+                    self.predecessors[node].iter().rev().copied().filter(|&from| known[from]);
                 let parent = sources.reduce(|left, right| self.common_dominator(left, right));
                 let parent = parent.expect("a node follows a predecessor in reverse postorder");
                 changed |= !known[node] || self.parent[node] != parent;

@@ -39,7 +39,8 @@ impl<'a> Context<'a> {
         settings: Settings,
     ) -> Self {
         let primitives = program.primitives.iter();
-        let understood = primitives.map(|(_, primitive)| Understood::named(&primitive.name)).collect();
+        let understood =
+            primitives.map(|(_, primitive)| Understood::named(&primitive.name)).collect();
         Context { program, world, flows, analysis, decisions, settings, understood }
     }
 
@@ -56,7 +57,12 @@ impl<'a> Context<'a> {
     }
 
     /// Asks the registry about an optimisation at `span` of `body`.
-    pub fn allows(&self, decision: Decision, body: BodyId, span: spinel_frontend::hir::Span) -> bool {
+    pub fn allows(
+        &self,
+        decision: Decision,
+        body: BodyId,
+        span: spinel_frontend::hir::Span,
+    ) -> bool {
         let file = &self.program.files[self.body(body).file];
         self.settings.optimise && self.decisions.allow(decision, file, span)
     }

@@ -59,7 +59,9 @@ impl Understood {
             "destructure" => Some(Understood::Destructure),
             _ => None,
         };
-        special.or(test_named(name).map(Understood::Test)).or(intrinsic_named(name).map(Understood::Intrinsic))
+        special
+            .or(test_named(name).map(Understood::Test))
+            .or(intrinsic_named(name).map(Understood::Intrinsic))
     }
 }
 

@@ -25,7 +25,10 @@ pub fn core_units(context: &Context) -> Vec<Unit> {
     let directory = Directory::default();
     let units = files.into_par_iter().map(|id| {
         let file = &context.program.files[id];
-        let bodies = file.bodies.clone().map(|body| compile(context, FunctionKey::Generic(BodyId(body)), &[]));
+        let bodies = file
+            .bodies
+            .clone()
+            .map(|body| compile(context, FunctionKey::Generic(BodyId(body)), &[]));
         let mut unit = UnitBuilder::new(context, &directory, &unit_name_of_core_file(file));
         unit.add_functions(&bodies.collect::<Vec<_>>());
         unit.finish()
@@ -35,7 +38,8 @@ pub fn core_units(context: &Context) -> Vec<Unit> {
 
 /// Every function of the user's code.
 pub fn user_functions(context: &Context) -> Vec<Function> {
-    let mut planner = Planner { context, exposed: BTreeSet::new(), wanted: BTreeSet::new(), queue: Vec::new() };
+    let mut planner =
+        Planner { context, exposed: BTreeSet::new(), wanted: BTreeSet::new(), queue: Vec::new() };
     context.analysis.roots.iter().for_each(|&root| planner.expose(root));
     let mut functions = planner.build_specialised();
 
@@ -46,7 +50,9 @@ pub fn user_functions(context: &Context) -> Vec<Function> {
         keys.extend(entries.contains_key(&body).then_some(FunctionKey::Plain(body)));
     }
     functions.par_extend(keys.into_par_iter().map(|key| match key {
-        FunctionKey::Generic(body) => compile(context, key, entries.get(&body).map_or(&[], Vec::as_slice)),
+        FunctionKey::Generic(body) => {
+            compile(context, key, entries.get(&body).map_or(&[], Vec::as_slice))
+        }
         _ => compile(context, key, &[]),
     }));
     functions.sort_by_key(|function| (!function.is_optimised, function.body, function.key));
@@ -55,13 +61,18 @@ pub fn user_functions(context: &Context) -> Vec<Function> {
 
 /// Lowers the user's functions. The last unit defines `sp_program`.
 pub fn user_units(context: &Context, functions: &[Function], load_path: &[PathBuf]) -> Vec<Unit> {
-    let groups: Vec<(String, &[Function])> =
-        group(functions).into_iter().enumerate().map(|(index, group)| (format!("program{index}"), group)).collect();
+    let groups: Vec<(String, &[Function])> = group(functions)
+        .into_iter()
+        .enumerate()
+        .map(|(index, group)| (format!("program{index}"), group))
+        .collect();
     let mut directory = Directory::default();
     groups.iter().for_each(|(name, group)| directory.add_unit(name, group));
     let core_files = context.program.files.values().filter(|file| file.is_core);
-    let names: Vec<String> =
-        core_files.map(unit_name_of_core_file).chain(groups.iter().map(|(name, _)| name.clone())).collect();
+    let names: Vec<String> = core_files
+        .map(unit_name_of_core_file)
+        .chain(groups.iter().map(|(name, _)| name.clone()))
+        .collect();
 
     let units = groups.par_iter().map(|(name, group)| {
         let mut unit = UnitBuilder::new(context, &directory, name);
@@ -115,8 +126,9 @@ impl Planner<'_> {
                 continue;
             }
             let instance = &self.context.analysis.instances[id];
-            let runs_once = matches!(self.context.body(instance.body).kind, BodyKind::File | BodyKind::Class)
-                && !self.context.flow(instance.body).has_loop();
+            let runs_once =
+                matches!(self.context.body(instance.body).kind, BodyKind::File | BodyKind::Class)
+                    && !self.context.flow(instance.body).has_loop();
             if !runs_once && self.context.may_specialise(id) {
                 self.want(id);
             } else {
@@ -129,7 +141,8 @@ impl Planner<'_> {
         let mut functions = Vec::new();
         while !self.queue.is_empty() {
             let wave = std::mem::take(&mut self.queue).into_par_iter();
-            let built: Vec<Function> = wave.map(|id| compile(self.context, FunctionKey::Specialised(id), &[])).collect();
+            let built: Vec<Function> =
+                wave.map(|id| compile(self.context, FunctionKey::Specialised(id), &[])).collect();
             built.iter().for_each(|function| self.follow(function));
             functions.extend(built);
         }
@@ -142,7 +155,9 @@ impl Planner<'_> {
             for inst in &block.insts {
                 match inst.op {
                     Op::CallDirect(FunctionKey::Specialised(instance)) => self.want(instance),
-                    Op::NewClosure { instance: Some(instance), .. } if !block.is_cold => self.expose(instance),
+                    Op::NewClosure { instance: Some(instance), .. } if !block.is_cold => {
+                        self.expose(instance)
+                    }
                     _ => {}
                 }
             }
@@ -157,7 +172,9 @@ impl Planner<'_> {
                 (id, [vec![convention.this], convention.slots].concat())
             })
             .collect();
-        candidates.sort_by_key(|(id, kinds)| (!self.exposed.contains(id), kinds.iter().filter(|kind| kind.is_none()).count()));
+        candidates.sort_by_key(|(id, kinds)| {
+            (!self.exposed.contains(id), kinds.iter().filter(|kind| kind.is_none()).count())
+        });
 
         let mut entries: BTreeMap<BodyId, Vec<InstanceId>> = BTreeMap::new();
         let mut seen = BTreeSet::new();

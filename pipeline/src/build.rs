@@ -42,7 +42,9 @@ impl Compilation<'_> {
         let Ok(existing) = fs::canonicalize(output) else { return Ok(()) };
         let mut sources = self.program.files.values().filter(|file| !file.is_core);
         ensure!(
-            !sources.any(|file| fs::canonicalize(&file.real_path).is_ok_and(|source| source == existing)),
+            !sources.any(
+                |file| fs::canonicalize(&file.real_path).is_ok_and(|source| source == existing)
+            ),
             "{} is a source of this program; choose another output with -o",
             output.display()
         );
@@ -51,11 +53,19 @@ impl Compilation<'_> {
 }
 
 pub(crate) fn cranelift_object(unit: &Unit, cache: &Cache) -> Result<PathBuf> {
-    cache.entry(Key::of(unit), "o", |object| Ok(fs::write(object, spinel_backend_cranelift::compile(unit)?)?))
+    cache.entry(Key::of(unit), "o", |object| {
+        Ok(fs::write(object, spinel_backend_cranelift::compile(unit)?)?)
+    })
 }
 
-fn c_object(unit: &Unit, options: &Options, cache: &Cache, toolchain: &Toolchain) -> Result<PathBuf> {
-    let code = spinel_backend_c::print(unit, spinel_backend_c::Options { line_map: options.line_map });
+fn c_object(
+    unit: &Unit,
+    options: &Options,
+    cache: &Cache,
+    toolchain: &Toolchain,
+) -> Result<PathBuf> {
+    let code =
+        spinel_backend_c::print(unit, spinel_backend_c::Options { line_map: options.line_map });
     let level = if unit.is_cold { "0" } else { &options.optimisation };
     let flags: [&str; 2] = [&format!("-O{level}"), if options.debug_info { "-g" } else { "-g0" }];
     // Debugging information records the folder that relative paths start from.
@@ -65,7 +75,13 @@ fn c_object(unit: &Unit, options: &Options, cache: &Cache, toolchain: &Toolchain
         let source = scratch.path().join(&unit.name).with_extension("c");
         fs::write(&source, [spinel_backend_c::PRELUDE, &code].concat())?;
         let mut command = toolchain.command();
-        command.args(spinel_backend_c::REQUIRED_FLAGS).args(flags).arg("-c").arg(source).arg("-o").arg(object);
+        command
+            .args(spinel_backend_c::REQUIRED_FLAGS)
+            .args(flags)
+            .arg("-c")
+            .arg(source)
+            .arg("-o")
+            .arg(object);
         toolchain.run(command)
     })
 }
@@ -73,7 +89,8 @@ fn c_object(unit: &Unit, options: &Options, cache: &Cache, toolchain: &Toolchain
 fn link(inputs: &[PathBuf], output: &Path, options: &Options, toolchain: &Toolchain) -> Result<()> {
     let cannot_write = || format!("cannot write {}", output.display());
     let beside = std::path::absolute(output)?.with_file_name("");
-    let scratch = tempfile::Builder::new().prefix(".spinel").tempdir_in(beside).with_context(cannot_write)?;
+    let scratch =
+        tempfile::Builder::new().prefix(".spinel").tempdir_in(beside).with_context(cannot_write)?;
     let draft = scratch.path().join("program");
     let mut command = toolchain.command();
     command.args(["-no-pie", "-Wl,--gc-sections", "-Wl,-z,noexecstack", "-o"]).arg(&draft);

@@ -49,7 +49,9 @@ impl Cache {
         let compiler = fs::metadata(env::current_exe()?)?;
         let identity = Key::of(&(compiler.len(), compiler.modified()?)).file_name();
         let folder = dirs::cache_dir().map(|root| root.join("spinel").join(identity));
-        let is_writable = |folder: &PathBuf| fs::create_dir_all(folder).is_ok() && tempfile::tempfile_in(folder).is_ok();
+        let is_writable = |folder: &PathBuf| {
+            fs::create_dir_all(folder).is_ok() && tempfile::tempfile_in(folder).is_ok()
+        };
         Ok(match folder.filter(is_writable) {
             Some(folder) => Cache { folder, _temporary: None },
             None => {
@@ -64,7 +66,12 @@ impl Cache {
     }
 
     /// The path of an entry, which `make` writes if it is not there yet.
-    pub fn entry(&self, key: Key, extension: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    pub fn entry(
+        &self,
+        key: Key,
+        extension: &str,
+        make: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
         let path = self.path(key, extension);
         if !path.exists() {
             let draft = tempfile::NamedTempFile::new_in(&self.folder)?.into_temp_path();

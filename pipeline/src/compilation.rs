@@ -22,7 +22,8 @@ pub struct SourceErrors(pub Vec<Diagnostic>);
 
 impl fmt::Display for SourceErrors {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rendered: Vec<String> = self.0.iter().map(|error| error.render(std::io::stderr().is_terminal())).collect();
+        let rendered: Vec<String> =
+            self.0.iter().map(|error| error.render(std::io::stderr().is_terminal())).collect();
         f.write_str(rendered.join("\n\n").trim_end())
     }
 }
@@ -44,7 +45,8 @@ impl<'a> Compilation<'a> {
     /// With no entry, the program is the core library alone.
     pub fn new(entry: Option<Entry>, options: &'a Options) -> Result<Self> {
         let runtime = Runtime::load()?;
-        let load_path: Vec<PathBuf> = options.load_path.iter().map(std::path::absolute).collect::<Result<_, _>>()?;
+        let load_path: Vec<PathBuf> =
+            options.load_path.iter().map(std::path::absolute).collect::<Result<_, _>>()?;
         let request = Request {
             core_files: runtime.core_files.clone(),
             primitive_tables: runtime.primitive_tables.clone(),
@@ -55,13 +57,25 @@ impl<'a> Compilation<'a> {
         let mut program = spinel_frontend::load(&request).map_err(SourceErrors)?;
         let world = World::build(&mut program);
         let flows = Flows::new(&program);
-        let analysis = if options.infer { analysis::run(&program, &world, &flows) } else { Analysis::default() };
+        let analysis = if options.infer {
+            analysis::run(&program, &world, &flows)
+        } else {
+            Analysis::default()
+        };
         Ok(Compilation { options, program, world, flows, analysis, runtime, load_path })
     }
 
     pub fn context(&self) -> Context<'_> {
-        let settings = Settings { optimise: self.options.infer, check_types: self.options.check_types };
-        Context::new(&self.program, &self.world, &self.flows, &self.analysis, &self.options.decisions, settings)
+        let settings =
+            Settings { optimise: self.options.infer, check_types: self.options.check_types };
+        Context::new(
+            &self.program,
+            &self.world,
+            &self.flows,
+            &self.analysis,
+            &self.options.decisions,
+            settings,
+        )
     }
 
     /// The user's code. The core library is compiled apart.

@@ -17,13 +17,16 @@ use crate::{Compilation, Options};
 
 pub fn objects(user: &Compilation, cache: &Cache) -> Result<Vec<PathBuf>> {
     let Options { infer, check_types, .. } = *user.options;
-    let key = Key::of(&(&user.runtime.core_files, &user.runtime.primitive_tables, infer, check_types));
+    let key =
+        Key::of(&(&user.runtime.core_files, &user.runtime.primitive_tables, infer, check_types));
     let _lock = cache.lock(key)?;
     let list = cache.entry(key, "list", |list| {
         let options = Options { infer, check_types, ..Options::default() };
         let units = plan::core_units(&Compilation::new(None, &options)?.context());
-        let objects: Vec<PathBuf> = units.par_iter().map(|unit| cranelift_object(unit, cache)).collect::<Result<_>>()?;
-        let names: Vec<_> = objects.iter().filter_map(|object| object.file_name()?.to_str()).collect();
+        let objects: Vec<PathBuf> =
+            units.par_iter().map(|unit| cranelift_object(unit, cache)).collect::<Result<_>>()?;
+        let names: Vec<_> =
+            objects.iter().filter_map(|object| object.file_name()?.to_str()).collect();
         Ok(fs::write(list, names.join("\n"))?)
     })?;
     Ok(fs::read_to_string(&list)?.lines().map(|name| list.with_file_name(name)).collect())

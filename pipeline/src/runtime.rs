@@ -21,22 +21,28 @@ impl Runtime {
         let folder = env::var_os("SPINEL_RUNTIME_DIR").map(PathBuf::from);
         let core_file = |path: &str| match &folder {
             Some(folder) => read(&folder.join("core").join(path)),
-            None => spinel_runtime::core_file(path).map(<[u8]>::to_vec).with_context(|| format!("no core file {path}")),
+            None => spinel_runtime::core_file(path)
+                .map(<[u8]>::to_vec)
+                .with_context(|| format!("no core file {path}")),
         };
         let order = String::from_utf8(core_file("load_order.txt")?)?;
         let paths = order.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let core_files = paths.map(|path| Ok((path.to_owned(), core_file(path)?))).collect::<Result<_>>()?;
+        let core_files =
+            paths.map(|path| Ok((path.to_owned(), core_file(path)?))).collect::<Result<_>>()?;
         let tables: Vec<Vec<u8>> = match &folder {
             Some(folder) => read_all(folder, "primitives/*.def")?,
             None => spinel_runtime::primitive_tables().map(<[u8]>::to_vec).collect(),
         };
-        let primitive_tables = tables.into_iter().map(String::from_utf8).collect::<Result<_, _>>()?;
+        let primitive_tables =
+            tables.into_iter().map(String::from_utf8).collect::<Result<_, _>>()?;
         Ok(Runtime { folder, core_files, primitive_tables })
     }
 
     /// The objects and archives of the C runtime, in link order.
     pub fn libraries(&self, cache: &Cache, toolchain: &Toolchain) -> Result<Vec<PathBuf>> {
-        let unpack = |name: &str, bytes| cache.entry(Key::of(&name), "a", |path| Ok(fs::write(path, bytes)?));
+        let unpack = |name: &str, bytes| {
+            cache.entry(Key::of(&name), "a", |path| Ok(fs::write(path, bytes)?))
+        };
         let mut libraries = match &self.folder {
             Some(folder) => compile_folder(folder, cache, toolchain)?,
             None => vec![unpack("runtime", spinel_runtime::ARCHIVE)?],
@@ -57,7 +63,13 @@ fn compile_folder(folder: &Path, cache: &Cache, toolchain: &Toolchain) -> Result
         cache.entry(Key::of(&(shared, read(&source)?)), "o", |object| {
             let mut command = toolchain.command();
             command.args(spinel_runtime::C_FLAGS).arg("-g").arg("-I").arg(folder.join("c/include"));
-            command.arg("-I").arg(native_headers.path()).arg("-c").arg(&source).arg("-o").arg(object);
+            command
+                .arg("-I")
+                .arg(native_headers.path())
+                .arg("-c")
+                .arg(&source)
+                .arg("-o")
+                .arg(object);
             toolchain.run(command)
         })
     });

@@ -12,8 +12,12 @@ pub struct Toolchain {
 
 impl Toolchain {
     pub fn new(cc: &str) -> Result<Toolchain> {
-        let mut words = shell_words::split(cc).with_context(|| format!("cannot read --cc={cc}"))?.into_iter();
-        Ok(Toolchain { program: words.next().context("--cc names no command")?, arguments: words.collect() })
+        let mut words =
+            shell_words::split(cc).with_context(|| format!("cannot read --cc={cc}"))?.into_iter();
+        Ok(Toolchain {
+            program: words.next().context("--cc names no command")?,
+            arguments: words.collect(),
+        })
     }
 
     pub fn command(&self) -> Command {
@@ -28,7 +32,11 @@ impl Toolchain {
             format!("cannot run the C compiler `{program}`; install one, or name yours with --cc")
         })?;
         if !output.status.success() {
-            bail!("`{program}` failed ({}):\n{}", output.status, String::from_utf8_lossy(&output.stderr).trim_end());
+            bail!(
+                "`{program}` failed ({}):\n{}",
+                output.status,
+                String::from_utf8_lossy(&output.stderr).trim_end()
+            );
         }
         Ok(())
     }

@@ -66,7 +66,9 @@ pub struct Analysis {
 
 impl Instance {
     pub fn arms(&self, site: Site) -> &[Arm] {
-        self.sites.binary_search_by_key(&site, |(site, _)| *site).map_or(&[], |index| &self.sites[index].1)
+        self.sites
+            .binary_search_by_key(&site, |(site, _)| *site)
+            .map_or(&[], |index| &self.sites[index].1)
     }
 
     /// The methods that it calls, the blocks that it makes and the bodies that it opens.
@@ -100,6 +102,10 @@ impl Analysis {
     }
 }
 
-pub fn run(_: &spinel_frontend::program::Program, _: &crate::world::World, _: &crate::flow::Flows) -> Analysis {
+pub fn run(
+    _: &spinel_frontend::program::Program,
+    _: &crate::world::World,
+    _: &crate::flow::Flows,
+) -> Analysis {
     Analysis::default()
 }

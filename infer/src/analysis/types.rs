@@ -97,7 +97,11 @@ pub struct Types {
 
 impl Default for Types {
     fn default() -> Self {
-        let mut types = Types { sets: IdVec::default(), by_atoms: FxHashMap::default(), joins: FxHashMap::default() };
+        let mut types = Types {
+            sets: IdVec::default(),
+            by_atoms: FxHashMap::default(),
+            joins: FxHashMap::default(),
+        };
         types.of([]);
         types.of([Atom::Any]);
         types
@@ -165,9 +169,11 @@ impl Types {
 fn capped(mut atoms: Vec<Atom>) -> Vec<Atom> {
     atoms.sort();
     atoms.dedup();
-    let is_detail = |atom: &Atom| matches!(atom, Atom::Symbol(_) | Atom::Container(..) | Atom::Closure(_));
+    let is_detail =
+        |atom: &Atom| matches!(atom, Atom::Symbol(_) | Atom::Container(..) | Atom::Closure(_));
     if atoms.iter().filter(|atom| is_detail(atom)).count() > MAX_DETAILED_ATOMS {
-        let plain: Vec<Atom> = atoms.iter().filter_map(|atom| atom.kind()).map(Atom::Plain).collect();
+        let plain: Vec<Atom> =
+            atoms.iter().filter_map(|atom| atom.kind()).map(Atom::Plain).collect();
         atoms.retain(|atom| !is_detail(atom));
         atoms.extend(plain);
         atoms.push(Atom::Any);
@@ -178,7 +184,11 @@ fn capped(mut atoms: Vec<Atom>) -> Vec<Atom> {
         let is_capped = kind == Kind::Symbol || atoms.last() == Some(&Atom::Any);
         is_capped && atoms.contains(&Atom::Plain(kind))
     };
-    let mut kept: Vec<Atom> = atoms.iter().copied().filter(|atom| !is_detail(atom) || !atom.kind().is_some_and(absorbs)).collect();
+    let mut kept: Vec<Atom> = atoms
+        .iter()
+        .copied()
+        .filter(|atom| !is_detail(atom) || !atom.kind().is_some_and(absorbs))
+        .collect();
     if kept.len() > MAX_ATOMS {
         kept.truncate(MAX_ATOMS - 1);
         kept.push(Atom::Any);

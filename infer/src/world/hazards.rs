@@ -6,7 +6,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spinel_frontend::builtins::Builtin;
-use spinel_frontend::hir::{Body, BodyId, BodyKind, Call, Literal, Op, OpenTarget, Span, Spread, Target, Var};
+use spinel_frontend::hir::{
+    Body, BodyId, BodyKind, Call, Literal, Op, OpenTarget, Span, Spread, Target, Var,
+};
 use spinel_frontend::names::Name;
 use spinel_frontend::program::Program;
 
@@ -49,7 +51,9 @@ impl World {
     }
 
     pub fn is_settled_everywhere(&self, name: Name) -> bool {
-        self.hazards.any_method.is_none() && self.hazards.modules.is_empty() && !self.hazards.methods.contains(&name)
+        self.hazards.any_method.is_none()
+            && self.hazards.modules.is_empty()
+            && !self.hazards.methods.contains(&name)
     }
 
     pub fn is_constant_settled(&self, name: Name) -> bool {
@@ -69,7 +73,8 @@ struct Finder<'a> {
 
 pub(super) fn find(world: &World, program: &Program, followed: &Followed) -> Hazards {
     let core_methods = world.classes.values().flat_map(|class| &class.core_methods);
-    let roles = core_methods.filter_map(|(name, method)| Some((*name, Role::of_method(program, *method)?)));
+    let roles =
+        core_methods.filter_map(|(name, method)| Some((*name, Role::of_method(program, *method)?)));
     let roles = roles.filter(|(_, role)| !role.creates() && *role != Role::Identity).collect();
     let mut finder = Finder { world, program, roles, mixes: false, hazards: Hazards::default() };
 
@@ -116,7 +121,10 @@ impl Finder<'_> {
                 self.hazards.methods.insert(*name);
             }
             Op::ConstSet { name, .. }
-            | Op::Open { target: OpenTarget::Class { name, .. } | OpenTarget::Module { name, .. }, .. } => {
+            | Op::Open {
+                target: OpenTarget::Class { name, .. } | OpenTarget::Module { name, .. },
+                ..
+            } => {
                 self.hazards.constants.insert(*name);
             }
             Op::Call(call) => self.visit_call(call, definitions, at),
@@ -143,7 +151,8 @@ impl Finder<'_> {
         if matches!(role, Role::DefineMethod | Role::AliasMethod | Role::ChangeConstant) {
             args = &args[..args.len().min(1)];
         }
-        let names: Option<Vec<Name>> = args.iter().map(|&var| symbol_in(definitions, var)).collect();
+        let names: Option<Vec<Name>> =
+            args.iter().map(|&var| symbol_in(definitions, var)).collect();
 
         match (role, names.filter(|_| !has_splat)) {
             (Role::Include | Role::Prepend | Role::Extend, _) => self.mixes = true,
@@ -156,7 +165,8 @@ impl Finder<'_> {
             }
             (_, Some(names)) => self.unsettle_names(&names),
             (_, None) => {
-                let is_on_self = matches!(definitions.get(&call.receiver), Some(Some(Op::SelfValue)));
+                let is_on_self =
+                    matches!(definitions.get(&call.receiver), Some(Some(Op::SelfValue)));
                 match self.module_that_self_is(at.body).filter(|_| is_on_self) {
                     Some(module) => {
                         self.hazards.modules.insert(module);
@@ -189,7 +199,8 @@ impl Finder<'_> {
             if class.kind == ClassKind::Module && class.builtin != Some(Builtin::Core) {
                 if self.hazards.modules.contains(&id) {
                     let body = self.program.entry.map(|entry| self.program.files[entry].main);
-                    self.hazards.any_method = body.map(|body| Hazard { body, span: Span::default() });
+                    self.hazards.any_method =
+                        body.map(|body| Hazard { body, span: Span::default() });
                 }
                 if class.builtin.is_none() {
                     self.hazards.methods.extend(class.methods.keys());

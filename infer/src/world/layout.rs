@@ -33,14 +33,16 @@ fn slots_of(world: &World, program: &Program, class: ClassId) -> Vec<Name> {
     let everyone = world.ancestors(ClassId::of(Builtin::Object));
     for module in world.ancestors(class).iter().filter(|module| !everyone.contains(module)) {
         let module = &world.classes[*module];
-        let table = if world.classes[class].is_core { &module.core_methods } else { &module.methods };
+        let table =
+            if world.classes[class].is_core { &module.core_methods } else { &module.methods };
         let mut methods: Vec<(&Name, &Method)> = table.iter().collect();
         methods.sort_by_key(|(name, method)| match method.code {
             Code::Body(body) => (Some(body), None),
             _ => (None, Some(program.names.bytes(**name))),
         });
         // Attributes go last: a writer usually runs after the methods that set an object up.
-        let bodies_start = methods.partition_point(|(_, method)| !matches!(method.code, Code::Body(_)));
+        let bodies_start =
+            methods.partition_point(|(_, method)| !matches!(method.code, Code::Body(_)));
         methods.rotate_left(bodies_start);
         methods.into_iter().for_each(|(_, method)| finder.visit_method(Some(*method)));
     }
@@ -92,16 +94,23 @@ impl SlotFinder<'_> {
         let mut instrs: Vec<_> = body.blocks.values().flat_map(|block| &block.instrs).collect();
         instrs.sort_by_key(|instr| instr.span.end);
         let is_self = |instr: &&&spinel_frontend::hir::Instr| matches!(instr.op, Op::SelfValue);
-        let selves: FxHashSet<_> = instrs.iter().filter(is_self).filter_map(|instr| instr.dest).collect();
+        let selves: FxHashSet<_> =
+            instrs.iter().filter(is_self).filter_map(|instr| instr.dest).collect();
         for instr in instrs {
             match &instr.op {
                 Op::IvarSet { object, name, .. } if selves.contains(object) => self.add(*name),
                 Op::Closure { body, .. } => self.visit_body(*body, owner),
                 Op::Call(call) if selves.contains(&call.receiver) => match call.target {
-                    Target::Method { name, style: CallStyle::Implicit | CallStyle::Variable, .. } => {
+                    Target::Method {
+                        name,
+                        style: CallStyle::Implicit | CallStyle::Variable,
+                        ..
+                    } => {
                         self.visit_method(self.lookup(name));
                     }
-                    Target::Super => self.visit_method(self.world.lookup_after(self.class, owner, body.name)),
+                    Target::Super => {
+                        self.visit_method(self.world.lookup_after(self.class, owner, body.name))
+                    }
                     _ => {}
                 },
                 _ => {}

@@ -48,7 +48,8 @@ struct Walker<'a> {
 }
 
 pub(super) fn walk(world: &mut World, program: &mut Program) -> Followed {
-    let roles = program.bodies.ids().filter_map(|id| Some((id, Role::of_body(program, id)?))).collect();
+    let roles =
+        program.bodies.ids().filter_map(|id| Some((id, Role::of_body(program, id)?))).collect();
     let mut names = std::mem::take(&mut program.names);
     let mut walker = Walker {
         world,
@@ -107,7 +108,8 @@ impl Walker<'_> {
         self.world.nestings.insert(id, scope.nesting.clone());
         let mut vars = IdVec::filled(Known::Unknown, body.vars.len());
         for (block, is_certain) in blocks_in_order(body) {
-            scope.origin = if is_certain || origin == Origin::Core { origin } else { Origin::Conditional };
+            scope.origin =
+                if is_certain || origin == Origin::Core { origin } else { Origin::Conditional };
             for (index, instr) in body.blocks[block].instrs.iter().enumerate() {
                 let value = self.step(&instr.op, &vars, &mut scope);
                 if value.is_some() && scope.origin != Origin::Conditional {
@@ -161,7 +163,13 @@ impl Walker<'_> {
         }
     }
 
-    fn set_constant(&mut self, owner: ClassId, name: Name, value: &Known, origin: Origin) -> Option<Known> {
+    fn set_constant(
+        &mut self,
+        owner: ClassId,
+        name: Name,
+        value: &Known,
+        origin: Origin,
+    ) -> Option<Known> {
         let value = match value {
             Known::Module(module) => {
                 self.name_module(*module, owner, name);
@@ -172,7 +180,8 @@ impl Walker<'_> {
             }
             _ => ConstantValue::Computed,
         };
-        let previous = self.world.classes[owner].constants.insert(name, Constant { owner, value, origin });
+        let previous =
+            self.world.classes[owner].constants.insert(name, Constant { owner, value, origin });
         previous.is_none().then_some(Known::Unknown)
     }
 
@@ -189,10 +198,17 @@ impl Walker<'_> {
         class.path = class.path.or(path);
     }
 
-    fn open(&mut self, target: &OpenTarget, vars: &IdVec<Var, Known>, scope: &Scope) -> Option<ClassId> {
+    fn open(
+        &mut self,
+        target: &OpenTarget,
+        vars: &IdVec<Var, Known>,
+        scope: &Scope,
+    ) -> Option<ClassId> {
         let (base, name) = match *target {
             OpenTarget::Singleton(object) => return self.class_of(&vars[object]),
-            OpenTarget::Class { base, name, .. } | OpenTarget::Module { base, name } => (base, name),
+            OpenTarget::Class { base, name, .. } | OpenTarget::Module { base, name } => {
+                (base, name)
+            }
         };
         let owner = constant_owner(base, vars, scope)?;
         if let Some(existing) = self.world.classes[owner].constants.get(&name) {
@@ -223,11 +239,21 @@ impl Walker<'_> {
         }
     }
 
-    fn def(&mut self, singleton: Option<&Known>, name: Name, body: BodyId, scope: &Scope) -> Option<Known> {
+    fn def(
+        &mut self,
+        singleton: Option<&Known>,
+        name: Name,
+        body: BodyId,
+        scope: &Scope,
+    ) -> Option<Known> {
         let owner = singleton.map_or(Some(scope.definee), |object| self.class_of(object))?;
         let is_always_private = matches!(
             self.names.bytes(name),
-            b"initialize" | b"initialize_copy" | b"initialize_dup" | b"initialize_clone" | b"respond_to_missing?"
+            b"initialize"
+                | b"initialize_copy"
+                | b"initialize_dup"
+                | b"initialize_clone"
+                | b"respond_to_missing?"
         );
         let is_public = singleton.is_some() || (scope.is_public && !is_always_private);
         self.world.homes.insert(body, owner);
@@ -238,13 +264,21 @@ impl Walker<'_> {
         value
     }
 
-    fn define(&mut self, owner: ClassId, name: Name, code: Code, is_public: bool, origin: Origin) -> Option<Known> {
+    fn define(
+        &mut self,
+        owner: ClassId,
+        name: Name,
+        code: Code,
+        is_public: bool,
+        origin: Origin,
+    ) -> Option<Known> {
         let method = Method { code, owner, is_public, origin };
         let class = &mut self.world.classes[owner];
         let previous = class.methods.insert(name, method);
         if origin == Origin::Core {
             class.core_methods.insert(name, method);
-            *self.world.core_definitions.entry(name).or_default() += usize::from(previous.is_none());
+            *self.world.core_definitions.entry(name).or_default() +=
+                usize::from(previous.is_none());
         } else if previous.is_none_or(|previous| previous.origin == Origin::Core) {
             self.world.definers.entry(name).or_default().push(owner);
         }
@@ -255,7 +289,9 @@ impl Walker<'_> {
     }
 
     fn find(&self, module: ClassId, name: Name) -> Option<Method> {
-        self.world.lookup(module, name).or_else(|| self.world.lookup(ClassId::of(Builtin::Object), name))
+        self.world
+            .lookup(module, name)
+            .or_else(|| self.world.lookup(ClassId::of(Builtin::Object), name))
     }
 
     fn alias(&mut self, owner: ClassId, new: Name, old: Name, origin: Origin) -> Option<Known> {
@@ -270,7 +306,9 @@ impl Walker<'_> {
     }
 
     fn make_module_function(&mut self, module: ClassId, name: Name, origin: Origin) {
-        if let (Some(method), Some(singleton)) = (self.find(module, name), self.world.singleton_of(module)) {
+        if let (Some(method), Some(singleton)) =
+            (self.find(module, name), self.world.singleton_of(module))
+        {
             self.define(singleton, name, method.code, true, origin);
             self.set_visibility(module, name, false, origin);
         }
@@ -282,7 +320,8 @@ impl Walker<'_> {
         }
         let Target::Method { name, .. } = call.target else { return None };
         let receiver = &vars[call.receiver];
-        let class = self.class_of(receiver).or(module_of(receiver).map(|_| ClassId::of(Builtin::Class)))?;
+        let class =
+            self.class_of(receiver).or(module_of(receiver).map(|_| ClassId::of(Builtin::Class)))?;
         let Code::Body(body) = self.world.lookup(class, name)?.code else { return None };
         let role = *self.roles.get(&body)?;
         if call.args.spread != Spread::None {
@@ -308,7 +347,13 @@ impl Walker<'_> {
         }
     }
 
-    fn change(&mut self, role: Role, module: ClassId, args: &[&Known], scope: &mut Scope) -> Option<Known> {
+    fn change(
+        &mut self,
+        role: Role,
+        module: ClassId,
+        args: &[&Known],
+        scope: &mut Scope,
+    ) -> Option<Known> {
         let origin = scope.origin;
         match role {
             Role::Include | Role::Prepend => self.mix(role, module, args)?,
@@ -337,8 +382,14 @@ impl Walker<'_> {
                 let [new, old] = self.names_of(args)?[..] else { return None };
                 return self.alias(module, new, old, origin);
             }
-            Role::DefineMethod | Role::RemoveMethod | Role::ClassVisibility if origin == Origin::Core => {
-                let owner = if role == Role::ClassVisibility { self.world.singleton_of(module)? } else { module };
+            Role::DefineMethod | Role::RemoveMethod | Role::ClassVisibility
+                if origin == Origin::Core =>
+            {
+                let owner = if role == Role::ClassVisibility {
+                    self.world.singleton_of(module)?
+                } else {
+                    module
+                };
                 for name in self.names_of(args)? {
                     self.define(owner, name, Code::Unknown, true, origin);
                 }
@@ -351,7 +402,8 @@ impl Walker<'_> {
     fn mix(&mut self, role: Role, module: ClassId, args: &[&Known]) -> Option<()> {
         for arg in args.iter().rev() {
             let class = &mut self.world.classes[module];
-            let list = if role == Role::Prepend { &mut class.prepends } else { &mut class.includes };
+            let list =
+                if role == Role::Prepend { &mut class.prepends } else { &mut class.includes };
             list.push(module_of(arg)?);
         }
         self.world.relink(module);
@@ -375,7 +427,13 @@ impl Walker<'_> {
         }
     }
 
-    fn create(&mut self, role: Role, receiver: ClassId, args: &[&Known], origin: Origin) -> Option<ClassId> {
+    fn create(
+        &mut self,
+        role: Role,
+        receiver: ClassId,
+        args: &[&Known],
+        origin: Origin,
+    ) -> Option<ClassId> {
         let object = ClassId::of(Builtin::Object);
         match role {
             Role::NewModule => Some(self.world.add_module(ClassKind::Module, None, origin)),
@@ -387,13 +445,20 @@ impl Walker<'_> {
         }
     }
 
-    fn create_record(&mut self, base: ClassId, args: &[&Known], mutable: bool, origin: Origin) -> Option<ClassId> {
+    fn create_record(
+        &mut self,
+        base: ClassId,
+        args: &[&Known],
+        mutable: bool,
+        origin: Origin,
+    ) -> Option<ClassId> {
         if !args.iter().all(|arg| matches!(arg, Known::Literal(Literal::Symbol(_)))) {
             return None;
         }
         let members = self.names_of(args)?;
         let helper = self.names.find(if mutable { "StructClass" } else { "DataClass" })?;
-        let ConstantValue::Module(helper) = self.world.constant_under(ClassId::of(Builtin::Core), helper)?.value
+        let ConstantValue::Module(helper) =
+            self.world.constant_under(ClassId::of(Builtin::Core), helper)?.value
         else {
             return None;
         };

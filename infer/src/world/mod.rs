@@ -203,7 +203,8 @@ impl World {
         let root = ClassId::of(Builtin::BasicObject);
         let everyone_has_it = method.owner == root
             || self.classes[root].subclasses.iter().all(|&class| self.classes[class].is_core);
-        let is_alone = self.core_definitions.get(&name) == Some(&1) && self.definers(name).is_empty();
+        let is_alone =
+            self.core_definitions.get(&name) == Some(&1) && self.definers(name).is_empty();
         (everyone_has_it && is_alone).then_some(method)
     }
 
@@ -213,7 +214,8 @@ impl World {
 
     /// The methods of a class that the user wrote, in a fixed order.
     pub fn user_methods(&self, class: ClassId) -> Vec<Name> {
-        let methods = self.ancestors(class).iter().flat_map(|&module| &self.classes[module].methods);
+        let methods =
+            self.ancestors(class).iter().flat_map(|&module| &self.classes[module].methods);
         let written = methods.filter(|(_, method)| method.origin != Origin::Core);
         let mut names: Vec<Name> = written.map(|(name, _)| *name).collect();
         names.sort();
@@ -232,9 +234,12 @@ impl World {
 
     pub fn constant_in(&self, nesting: &[ClassId], name: Name) -> Option<&Constant> {
         let object = ClassId::of(Builtin::Object);
-        let innermost = nesting.first().map_or(object, |&class| self.attached(class).unwrap_or(class));
+        let innermost =
+            nesting.first().map_or(object, |&class| self.attached(class).unwrap_or(class));
         let lexical = nesting.iter().find_map(|&module| self.classes[module].constants.get(&name));
-        lexical.or_else(|| self.constant_under(innermost, name)).or_else(|| self.constant_under(object, name))
+        lexical
+            .or_else(|| self.constant_under(innermost, name))
+            .or_else(|| self.constant_under(object, name))
     }
 
     pub fn constant_under(&self, module: ClassId, name: Name) -> Option<&Constant> {
@@ -258,7 +263,9 @@ impl World {
     pub fn describe(&self, program: &Program, class: ClassId) -> String {
         match (self.classes[class].kind, self.classes[class].path) {
             (ClassKind::Main, _) => "main".to_owned(),
-            (ClassKind::Singleton(module), _) => format!("#<Class:{}>", self.describe(program, module)),
+            (ClassKind::Singleton(module), _) => {
+                format!("#<Class:{}>", self.describe(program, module))
+            }
             (_, Some(path)) => program.names.text(path).into_owned(),
             (_, None) => "(anonymous)".to_owned(),
         }
@@ -315,18 +322,29 @@ impl World {
     }
 
     /// Adds a class or module, and its singleton class right after it.
-    fn add_module(&mut self, kind: ClassKind, superclass: Option<ClassId>, origin: Origin) -> ClassId {
+    fn add_module(
+        &mut self,
+        kind: ClassKind,
+        superclass: Option<ClassId>,
+        origin: Origin,
+    ) -> ClassId {
         let module = self.add_class(kind, superclass, origin);
         let above = match (kind, superclass) {
             (ClassKind::Module, _) => Some(ClassId::of(Builtin::Module)),
             (_, Some(superclass)) => self.singleton_of(superclass),
             (_, None) => Some(ClassId::of(Builtin::Class)),
         };
-        self.classes[module].singleton = Some(self.add_class(ClassKind::Singleton(module), above, origin));
+        self.classes[module].singleton =
+            Some(self.add_class(ClassKind::Singleton(module), above, origin));
         module
     }
 
-    fn add_class(&mut self, kind: ClassKind, superclass: Option<ClassId>, origin: Origin) -> ClassId {
+    fn add_class(
+        &mut self,
+        kind: ClassKind,
+        superclass: Option<ClassId>,
+        origin: Origin,
+    ) -> ClassId {
         let above = superclass.and_then(|superclass| self.classes.get(superclass));
         let id = self.classes.next_id();
         self.classes.push(Class {

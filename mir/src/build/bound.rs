@@ -68,9 +68,11 @@ impl<'a> Builder<'a> {
         let (mut fallback, mut done) = (Join::default(), Join::default());
         let count = targets.len();
         for (index, target) in targets.into_iter().enumerate() {
-            let odds = if index + 1 == count && unbound.is_empty() { Odds::Likely } else { Odds::Even };
+            let odds =
+                if index + 1 == count && unbound.is_empty() { Odds::Likely } else { Odds::Even };
             let mut other_receiver = Join::default();
-            let result = self.build_arm(request, target, odds, (&mut other_receiver, &mut fallback));
+            let result =
+                self.build_arm(request, target, odds, (&mut other_receiver, &mut fallback));
             self.arrive(&mut done, vec![result]);
             self.meet(other_receiver);
         }
@@ -84,9 +86,15 @@ impl<'a> Builder<'a> {
     }
 
     /// The targets to bind, and the predicted arms that are left to the lookup.
-    fn choose_targets(&mut self, frame: &Frame, request: &Request, predicted: &[Arm]) -> (Vec<Target>, Vec<Arm>) {
+    fn choose_targets(
+        &mut self,
+        frame: &Frame,
+        request: &Request,
+        predicted: &[Arm],
+    ) -> (Vec<Target>, Vec<Arm>) {
         let is_user_code = !self.context.is_core(frame.given.body);
-        let is_bindable = self.optimises(frame) && !(is_user_code && self.context.world.hazards.refines);
+        let is_bindable =
+            self.optimises(frame) && !(is_user_code && self.context.world.hazards.refines);
         let selector = self.selector(frame, request).filter(|_| is_bindable);
         let (Some(selector), Passed::Known(args)) = (selector, &request.args) else {
             return (Vec::new(), predicted.to_vec());
@@ -103,7 +111,10 @@ impl<'a> Builder<'a> {
         let arms = self.candidate_arms(request.receiver, selector.name, predicted);
         let (mut targets, mut unbound) = (Vec::new(), Vec::new());
         for &arm in &arms {
-            match self.target(request, selector, args, arm, arms.len()).filter(|_| arms.len() <= MAX_ARMS) {
+            match self
+                .target(request, selector, args, arm, arms.len())
+                .filter(|_| arms.len() <= MAX_ARMS)
+            {
                 Some(target) => targets.push(target),
                 None => unbound.push(arm),
             }
@@ -113,47 +124,79 @@ impl<'a> Builder<'a> {
 
     fn selector(&self, frame: &Frame, request: &Request) -> Option<Selector> {
         match request.lookup {
-            Lookup::Name(name, flags) => Some(Selector { name, flags: flags & (IMPLICIT | SEALED), after: None }),
+            Lookup::Name(name, flags) => {
+                Some(Selector { name, flags: flags & (IMPLICIT | SEALED), after: None })
+            }
             Lookup::Computed(name, flags) => match self.function.const_of(name) {
                 Some(&Const::Symbol(name)) => Some(Selector { name, flags, after: None }),
                 _ => None,
             },
             Lookup::Super if frame.given.knows_method => {
                 let method = enclosing_body(self.context.program, frame.given.body);
-                Some(Selector { name: self.context.body(method).name, flags: IMPLICIT, after: Some(method) })
+                Some(Selector {
+                    name: self.context.body(method).name,
+                    flags: IMPLICIT,
+                    after: Some(method),
+                })
             }
             _ => None,
         }
     }
 
-    fn universal_target(&self, request: &Request, selector: Selector, args: &Arguments<Value>, predicted: &[Arm]) -> Option<Target> {
+    fn universal_target(
+        &self,
+        request: &Request,
+        selector: Selector,
+        args: &Arguments<Value>,
+        predicted: &[Arm],
+    ) -> Option<Target> {
         let (world, Selector { name, flags, after }) = (self.context.world, selector);
         if after.is_some() || self.proof(request.receiver).kind().is_some() {
             return None;
         }
         let method = world.lookup_universal(name).filter(|method| method.is_public)?;
-        let instance = predicted.first().and_then(|arm| arm.instance).filter(|_| predicted.len() == 1);
+        let instance =
+            predicted.first().and_then(|arm| arm.instance).filter(|_| predicted.len() == 1);
         let action = self.action(request, method, args, instance, 1)?;
         let Action::Inline(body, ..) = action else { return None };
         let is_settled = world.is_settled_everywhere(name) && self.trusts(Origin::Core);
         let standing = if is_settled { Standing::Settled } else { Standing::Unsettled };
-        Some(Target { kind: None, premise: Premise::Universal { name, flags: flags & IMPLICIT, body }, standing, action })
+        Some(Target {
+            kind: None,
+            premise: Premise::Universal { name, flags: flags & IMPLICIT, body },
+            standing,
+            action,
+        })
     }
 
-    fn target(&self, request: &Request, selector: Selector, args: &Arguments<Value>, arm: Arm, arms: usize) -> Option<Target> {
-        let (world, class, Selector { name, mut flags, after }) = (self.context.world, arm.kind.class(), selector);
+    fn target(
+        &self,
+        request: &Request,
+        selector: Selector,
+        args: &Arguments<Value>,
+        arm: Arm,
+        arms: usize,
+    ) -> Option<Target> {
+        let (world, class, Selector { name, mut flags, after }) =
+            (self.context.world, arm.kind.class(), selector);
         let sealed = world.lookup_sealed(class, name).filter(|_| flags & SEALED != 0);
         let method = match after {
             Some(body) => world.lookup_after(class, world.home(self.context.program, body)?, name),
             None => sealed.or_else(|| world.lookup(class, name)),
         };
-        let method = method.filter(|method| arm.kind.is_testable(world) && (method.is_public || flags & IMPLICIT != 0))?;
+        let method = method.filter(|method| {
+            arm.kind.is_testable(world) && (method.is_public || flags & IMPLICIT != 0)
+        })?;
         let standing = if sealed.is_some() {
             Standing::Sealed
         } else {
             flags &= !SEALED;
             let is_trusted = self.trusts(method.origin) && self.trusts(world.classes[class].origin);
-            if is_trusted && world.is_method_settled(class, name) { Standing::Settled } else { Standing::Unsettled }
+            if is_trusted && world.is_method_settled(class, name) {
+                Standing::Settled
+            } else {
+                Standing::Unsettled
+            }
         };
         Some(Target {
             kind: Some(arm.kind),
@@ -163,10 +206,21 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn action(&self, request: &Request, method: Method, args: &Arguments<Value>, instance: Option<InstanceId>, arms: usize) -> Option<Action> {
+    fn action(
+        &self,
+        request: &Request,
+        method: Method,
+        args: &Arguments<Value>,
+        instance: Option<InstanceId>,
+        arms: usize,
+    ) -> Option<Action> {
         let id = match method.code {
-            Code::Reader(variable) => return (args.values().count() == 0).then_some(Action::Read(variable)),
-            Code::Writer(variable) => return args.lone().map(|&value| Action::Write(variable, value)),
+            Code::Reader(variable) => {
+                return (args.values().count() == 0).then_some(Action::Read(variable));
+            }
+            Code::Writer(variable) => {
+                return args.lone().map(|&value| Action::Write(variable, value));
+            }
             Code::Unknown => return None,
             Code::Body(id) => id,
         };
@@ -177,11 +231,16 @@ impl<'a> Builder<'a> {
             return None;
         }
         let plan = binding::plan(params, args, true)?;
-        let instance = instance.filter(|&instance| self.context.analysis.instances[instance].body == id);
-        if self.should_inline(id, instance, request.block, arms) && self.allows(Decision::InlineMethod) {
+        let instance =
+            instance.filter(|&instance| self.context.analysis.instances[instance].body == id);
+        if self.should_inline(id, instance, request.block, arms)
+            && self.allows(Decision::InlineMethod)
+        {
             return Some(Action::Inline(id, instance, plan));
         }
-        instance.filter(|&instance| self.context.may_specialise(instance)).map(|instance| Action::Call(instance, plan))
+        instance
+            .filter(|&instance| self.context.may_specialise(instance))
+            .map(|instance| Action::Call(instance, plan))
     }
 
     /// Whether the current region can take on a premise about a definition of this origin.
@@ -194,7 +253,13 @@ impl<'a> Builder<'a> {
     }
 
     /// Receivers of another class go to the first join, and every other failure to the second.
-    fn build_arm(&mut self, request: &Request, target: Target, odds: Odds, failures: (&mut Join, &mut Join)) -> Value {
+    fn build_arm(
+        &mut self,
+        request: &Request,
+        target: Target,
+        odds: Odds,
+        failures: (&mut Join, &mut Join),
+    ) -> Value {
         let outer = (self.region, self.trust, self.place);
         let premise = self.premise(target.premise.clone());
         let (other_receiver, fallback) = failures;
@@ -209,14 +274,22 @@ impl<'a> Builder<'a> {
     }
 
     /// Leaves the cursor in a region that vouches for the lookup on this receiver.
-    fn guard_receiver(&mut self, receiver: Value, target: &Target, premise: PremiseId, odds: Odds, failures: &mut Join) {
+    fn guard_receiver(
+        &mut self,
+        receiver: Value,
+        target: &Target,
+        premise: PremiseId,
+        odds: Odds,
+        failures: &mut Join,
+    ) {
         let guarded = match target.kind {
             Some(Kind::Object(class)) => Some(class),
             _ => None,
         };
         // A class of the user's may never be loaded, which must not shut the enclosing region.
         let may_be_absent = guarded.is_some_and(|class| {
-            !self.context.world.classes[class].is_core && self.proof(receiver).exact_class() != Some(class)
+            !self.context.world.classes[class].is_core
+                && self.proof(receiver).exact_class() != Some(class)
         });
         let needs_region = target.standing == Standing::Unsettled || may_be_absent;
         if let Some(kind) = target.kind.filter(|_| !needs_region || guarded.is_none()) {
@@ -224,7 +297,8 @@ impl<'a> Builder<'a> {
         }
         if needs_region {
             let (parent, may_merge) = (Some(self.region), target.standing == Standing::Settled);
-            let region = Region { parent, guarded, entry: Some(premise), may_merge, ..Region::default() };
+            let region =
+                Region { parent, guarded, entry: Some(premise), may_merge, ..Region::default() };
             self.region = self.function.regions.push(region);
             self.trust = Trust::Everything;
             match guarded {
@@ -237,13 +311,20 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn perform(&mut self, request: &Request, action: Action, premise: PremiseId, fallback: &mut Join) -> Value {
+    fn perform(
+        &mut self,
+        request: &Request,
+        action: Action,
+        premise: PremiseId,
+        fallback: &mut Join,
+    ) -> Value {
         match action {
             Action::Read(variable) => self.ivar_get(request.receiver, variable),
             Action::Write(variable, value) => self.ivar_set(request.receiver, variable, value),
             Action::Call(instance, plan) => {
                 let key = FunctionKey::Specialised(instance);
-                let (callee, slots) = (self.opaque(Const::Found(premise)), self.bound_slots(&plan.slots, None));
+                let (callee, slots) =
+                    (self.opaque(Const::Found(premise)), self.bound_slots(&plan.slots, None));
                 let inputs = Inputs { this: request.receiver, callee, block: request.block, slots };
                 self.require_fit(key, &inputs, Odds::Likely, fallback);
                 let args = self.direct_arguments(key, &inputs);

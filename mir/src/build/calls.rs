@@ -55,7 +55,10 @@ impl<'a> Builder<'a> {
             receiver: frame.vars[call.receiver],
             args: self.arguments(frame, &call.args),
             block: call.block.map_or_else(|| self.nil(), |block| frame.vars[block]),
-            frame: call.frame.map(|var| frame.vars[var]).filter(|&value| self.proof(value).kinds != Kinds::NIL),
+            frame: call
+                .frame
+                .map(|var| frame.vars[var])
+                .filter(|&value| self.proof(value).kinds != Kinds::NIL),
         };
         match request.lookup {
             Lookup::Proc => self.call_proc(frame, &request),
@@ -89,7 +92,9 @@ impl<'a> Builder<'a> {
         let mut hash = None;
         match &args.keywords {
             Keywords::None => {}
-            Keywords::Named(pairs) => known.keywords.extend(pairs.iter().map(|&(name, var)| (name, frame.vars[var]))),
+            Keywords::Named(pairs) => {
+                known.keywords.extend(pairs.iter().map(|&(name, var)| (name, frame.vars[var])))
+            }
             Keywords::Hash(var) => hash = Some(frame.vars[*var]),
         }
         match (args.spread, &frame.given.forwarded) {
@@ -104,7 +109,9 @@ impl<'a> Builder<'a> {
                 known.keywords.extend(&forwarded.keywords);
                 Passed::Known(known)
             }
-            (Spread::Forwarded, Passed::Packed(packed)) if known.positional.is_empty() => Passed::Packed(*packed),
+            (Spread::Forwarded, Passed::Packed(packed)) if known.positional.is_empty() => {
+                Passed::Packed(*packed)
+            }
             (Spread::Forwarded, Passed::Packed([address, shape])) => {
                 self.collect("sp_spread_forwarded", known.positional, &[*address], *shape)
             }
@@ -118,23 +125,38 @@ impl<'a> Builder<'a> {
     }
 
     /// Calls a runtime function that gathers arguments in an Array and writes their shape back.
-    fn collect(&mut self, function: &'static str, leading: Vec<Value>, more: &[Value], shape: Value) -> Passed {
+    fn collect(
+        &mut self,
+        function: &'static str,
+        leading: Vec<Value>,
+        more: &[Value],
+        shape: Value,
+    ) -> Passed {
         let shape = self.emit(Op::Pack(leading.len() as u32), vec![shape]);
         let args = [&self.pack(leading), more, &[shape]].concat();
         let array = self.emit(Op::Runtime(function, Effect::Writes), args);
-        Passed::Packed([self.emit(Op::Load(sequence::ITEMS), vec![array]), self.emit(Op::Load(0), vec![shape])])
+        Passed::Packed([
+            self.emit(Op::Load(sequence::ITEMS), vec![array]),
+            self.emit(Op::Load(0), vec![shape]),
+        ])
     }
 
     fn keyword_hash(&mut self, keywords: &[(Name, Value)]) -> Value {
         let pairs = keywords.iter().flat_map(|&(name, value)| [self.symbol(name), value]).collect();
         let args = vec![self.pack(pairs)[0], self.function.raw(keywords.len() as u64)];
-        self.emit_proved(Op::Runtime("sp_keyword_hash", Effect::Reads), args, self.builtin(Builtin::Hash))
+        self.emit_proved(
+            Op::Runtime("sp_keyword_hash", Effect::Reads),
+            args,
+            self.builtin(Builtin::Hash),
+        )
     }
 
     fn packed(&mut self, args: &Passed) -> [Value; 2] {
         match args {
             Passed::Packed(packed) => *packed,
-            Passed::Known(known) if known.keywords.is_empty() => self.pack(known.positional.clone()),
+            Passed::Known(known) if known.keywords.is_empty() => {
+                self.pack(known.positional.clone())
+            }
             Passed::Known(known) => {
                 let all = [&known.positional[..], &[self.keyword_hash(&known.keywords)]].concat();
                 let shape = self.function.raw(all.len() as u64 | SHAPE_KEYWORDS);
@@ -145,7 +167,8 @@ impl<'a> Builder<'a> {
 
     /// The values of a plan's slots. `lone` is the argument that `Source::Element` takes apart.
     pub fn bound_slots(&mut self, sources: &[Source<Value>], lone: Option<Value>) -> Vec<Value> {
-        let find = |name| self.context.program.primitives.find(name).expect("an intrinsic is declared");
+        let find =
+            |name| self.context.program.primitives.find(name).expect("an intrinsic is declared");
         let (destructure, entry) = (find("destructure"), find("array_entry"));
         let spreads = matches!(sources.first(), Some(Source::Element(_)));
         let array = lone.filter(|_| spreads).map(|lone| self.destructure(destructure, lone));
@@ -159,7 +182,10 @@ impl<'a> Builder<'a> {
             }
             Source::Hash(keywords) => self.keyword_hash(keywords),
             Source::Element(index) => {
-                let args = vec![array.expect("a spread plan has a lone argument"), self.fixnum(*index as i64)];
+                let args = vec![
+                    array.expect("a spread plan has a lone argument"),
+                    self.fixnum(*index as i64),
+                ];
                 self.primitive(entry, args)
             }
         });
@@ -177,19 +203,28 @@ impl<'a> Builder<'a> {
                 let function = if request.frame.is_some() { "sp_send_framed" } else { "sp_send" };
                 (function, vec![self.opaque(Const::CallSite(Some(name), flags)), frame.given.this])
             }
-            Lookup::Super => ("sp_send_super", vec![self.opaque(Const::CallSite(None, 0)), frame.given.scope]),
-            Lookup::Computed(name, flags) => ("sp_send_named", vec![name, self.function.raw(flags)]),
+            Lookup::Super => {
+                ("sp_send_super", vec![self.opaque(Const::CallSite(None, 0)), frame.given.scope])
+            }
+            Lookup::Computed(name, flags) => {
+                ("sp_send_named", vec![name, self.function.raw(flags)])
+            }
             Lookup::Callee(callee) => ("sp_call_callee", vec![callee]),
             Lookup::Proc => ("sp_call_proc", Vec::new()),
         };
         if let Some(offered) = request.frame {
             self.emit(Op::ThreadSet(thread::OFFERED_FRAME), vec![offered]);
         }
-        self.runtime(function, [vec![request.receiver, address, shape, request.block], rest].concat())
+        self.runtime(
+            function,
+            [vec![request.receiver, address, shape, request.block], rest].concat(),
+        )
     }
 
     fn send_simple(&mut self, frame: &Frame, request: &Request) -> Option<Value> {
-        let (Lookup::Name(name, flags), Passed::Known(args), None) = (request.lookup, &request.args, request.frame) else {
+        let (Lookup::Name(name, flags), Passed::Known(args), None) =
+            (request.lookup, &request.args, request.frame)
+        else {
             return None;
         };
         let function = ["sp_send0", "sp_send1", "sp_send2"].get(args.positional.len())?;
@@ -197,7 +232,10 @@ impl<'a> Builder<'a> {
             return None;
         }
         let site = self.opaque(Const::CallSite(Some(name), flags));
-        Some(self.runtime(function, [&[request.receiver], &args.positional[..], &[site, frame.given.this]].concat()))
+        Some(self.runtime(
+            function,
+            [&[request.receiver], &args.positional[..], &[site, frame.given.this]].concat(),
+        ))
     }
 
     fn call_proc(&mut self, frame: &Frame, request: &Request) -> Value {
@@ -220,12 +258,16 @@ impl<'a> Builder<'a> {
     }
 
     fn inline_block(&mut self, request: &Request) -> Option<Value> {
-        let (closure, Passed::Known(args)) = (self.closures.get(&request.receiver)?.clone(), &request.args) else {
+        let (closure, Passed::Known(args)) =
+            (self.closures.get(&request.receiver)?.clone(), &request.args)
+        else {
             return None;
         };
         let body = self.context.body(closure.body);
         let plan = binding::plan(&body.params, args, closure.is_lambda)?;
-        if !self.should_inline_block(&closure) || !self.context.allows(Decision::InlineBlock, closure.body, body.span) {
+        if !self.should_inline_block(&closure)
+            || !self.context.allows(Decision::InlineBlock, closure.body, body.span)
+        {
             return None;
         }
         self.closures.get_mut(&request.receiver)?.times_inlined += 1;

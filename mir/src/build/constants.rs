@@ -40,12 +40,18 @@ impl Builder<'_> {
         };
         let is_trusted = world.is_constant_settled(name)
             && self.trusts(constant.origin)
-            && modules.iter().all(|&module| world.is_nameable(module) && self.trusts(world.classes[module].origin));
+            && modules.iter().all(|&module| {
+                world.is_nameable(module) && self.trusts(world.classes[module].origin)
+            });
         if !is_trusted || !self.allows(Decision::BindConstant) {
             return None;
         }
 
-        let lookup = if base.is_some() { ConstantLookup::Under(modules[0]) } else { ConstantLookup::Lexical(modules) };
+        let lookup = if base.is_some() {
+            ConstantLookup::Under(modules[0])
+        } else {
+            ConstantLookup::Lexical(modules)
+        };
         let (class, exactly) = (self.expected_class(constant, name), expected_word(constant));
         let premise = self.premise(Premise::Constant { lookup, name, class, exactly });
         self.function.regions[self.region].premises.push(premise);

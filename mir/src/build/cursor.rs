@@ -6,7 +6,9 @@ use spinel_frontend::primitives::Effect;
 use spinel_infer::world::ClassId;
 
 use super::Builder;
-use crate::ir::{Block, BlockId, Const, Exit, Inst, Op, Place, PlaceId, Premise, PremiseId, Test, Value};
+use crate::ir::{
+    Block, BlockId, Const, Exit, Inst, Op, Place, PlaceId, Premise, PremiseId, Test, Value,
+};
 use crate::layout;
 use crate::proof::{self, Kinds, Known, Proof};
 
@@ -41,7 +43,11 @@ impl Builder<'_> {
 
     fn proof_at(&self, edge: Edge, value: Value) -> Proof {
         let info = &self.function.values[value];
-        if info.constant.is_some() { info.proof } else { self.facts.find(edge.known, value).unwrap_or(info.proof) }
+        if info.constant.is_some() {
+            info.proof
+        } else {
+            self.facts.find(edge.known, value).unwrap_or(info.proof)
+        }
     }
 
     pub fn nil(&mut self) -> Value {
@@ -57,8 +63,10 @@ impl Builder<'_> {
     }
 
     pub fn module(&mut self, module: ClassId) -> Value {
-        let singleton = self.context.world.singleton_of(module).expect("a module has a singleton class");
-        self.function.constant(Const::Module(module), Proof::of_class(self.context.world, singleton))
+        let singleton =
+            self.context.world.singleton_of(module).expect("a module has a singleton class");
+        self.function
+            .constant(Const::Module(module), Proof::of_class(self.context.world, singleton))
     }
 
     /// A constant that is not a Ruby value, or of which nothing is known.
@@ -67,7 +75,10 @@ impl Builder<'_> {
     }
 
     pub fn premise(&mut self, premise: Premise) -> PremiseId {
-        *self.premises.entry(premise).or_insert_with_key(|premise| self.function.premises.push(premise.clone()))
+        *self
+            .premises
+            .entry(premise)
+            .or_insert_with_key(|premise| self.function.premises.push(premise.clone()))
     }
 
     pub fn move_to(&mut self, body: BodyId, span: Span, inlined_at: Option<PlaceId>) {
@@ -113,7 +124,10 @@ impl Builder<'_> {
     /// Stores values in the scratch area, and returns their address and count.
     pub fn pack(&mut self, values: Vec<Value>) -> [Value; 2] {
         let count = self.function.raw(values.len() as u64);
-        [if values.is_empty() { self.function.raw(0) } else { self.emit(Op::Pack(0), values) }, count]
+        [
+            if values.is_empty() { self.function.raw(0) } else { self.emit(Op::Pack(0), values) },
+            count,
+        ]
     }
 
     pub fn box_float(&mut self, double: Value) -> Value {
@@ -171,15 +185,22 @@ impl Builder<'_> {
             return if truth { [edge, None] } else { [None, edge] };
         }
         let proofs: Vec<Proof> = args.iter().map(|&arg| self.proof(arg)).collect();
-        let [then, otherwise] = [(true, Odds::Unlikely), (false, Odds::Likely)].map(|(truth, cold_odds)| {
-            let mut known = edge.known;
-            let refined = proof::refinements(self.context, &self.function, test, truth, &proofs);
-            for (&arg, proof) in args.iter().zip(refined) {
-                known = proof.map_or(known, |proof| self.facts.add(known, arg, proof));
-            }
-            Edge { block: self.new_block(self.is_cold() || odds == cold_odds), known }
+        let [then, otherwise] =
+            [(true, Odds::Unlikely), (false, Odds::Likely)].map(|(truth, cold_odds)| {
+                let mut known = edge.known;
+                let refined =
+                    proof::refinements(self.context, &self.function, test, truth, &proofs);
+                for (&arg, proof) in args.iter().zip(refined) {
+                    known = proof.map_or(known, |proof| self.facts.add(known, arg, proof));
+                }
+                Edge { block: self.new_block(self.is_cold() || odds == cold_odds), known }
+            });
+        self.terminate(Exit::Branch {
+            test,
+            args: args.to_vec(),
+            then: then.block,
+            otherwise: otherwise.block,
         });
-        self.terminate(Exit::Branch { test, args: args.to_vec(), then: then.block, otherwise: otherwise.block });
         [Some(then), Some(otherwise)]
     }
 
@@ -210,7 +231,9 @@ impl Builder<'_> {
     /// Goes on where the paths meet, and returns their values there.
     pub fn meet(&mut self, join: Join) -> Vec<Value> {
         if join.paths.len() > 1 {
-            let differs = |index| join.paths.iter().any(|(_, values)| values[index] != join.paths[0].1[index]);
+            let differs = |index| {
+                join.paths.iter().any(|(_, values)| values[index] != join.paths[0].1[index])
+            };
             let needs_param: Vec<bool> = (0..join.paths[0].1.len()).map(differs).collect();
             return self.meet_in_new_block(&join, &needs_param);
         }
@@ -229,7 +252,8 @@ impl Builder<'_> {
         let mut merged = join.paths[0].1.clone();
         let positions: Vec<usize> = (0..merged.len()).filter(|&index| needs_param[index]).collect();
         for &index in &positions {
-            let proofs = join.paths.iter().map(|(edge, values)| self.proof_at(*edge, values[index]));
+            let proofs =
+                join.paths.iter().map(|(edge, values)| self.proof_at(*edge, values[index]));
             merged[index] = self.function.new_value(proofs.fold(Proof::NOTHING, Proof::join));
             self.function.blocks[block].params.push(merged[index]);
         }

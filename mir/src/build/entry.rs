@@ -46,7 +46,9 @@ impl Convention {
             }
         };
         let flow = context.flow(body);
-        let kind_of = |predicted| context.analysis.sole_kind(predicted).filter(|kind| kind.is_testable(context.world));
+        let kind_of = |predicted| {
+            context.analysis.sole_kind(predicted).filter(|kind| kind.is_testable(context.world))
+        };
         let slots = (0..context.body(body).params.slots().count())
             .map(|index| instance.and_then(|instance| kind_of(instance.slots[index])));
         Convention {
@@ -74,7 +76,8 @@ impl Builder<'_> {
         let runs_once = matches!(self.context.body(body).kind, BodyKind::File | BodyKind::Class);
         match self.function.key {
             FunctionKey::Generic(_) if entries.is_empty() => {
-                self.function.is_optimised = self.context.settings.optimise && self.context.is_core(body) && !runs_once;
+                self.function.is_optimised =
+                    self.context.settings.optimise && self.context.is_core(body) && !runs_once;
                 let (inputs, forwarded) = self.receive_generic();
                 self.run_inputs(inputs, forwarded, None);
             }
@@ -135,8 +138,9 @@ impl Builder<'_> {
         }
         if params.forwards && !slots.is_empty() {
             let taken = self.function.raw(slots.len() as u64);
-            forwarded = [("sp_forwarded_args", address), ("sp_forwarded_shape", shape)]
-                .map(|(name, given)| self.emit(Op::Runtime(name, Effect::Reads), vec![given, taken]));
+            forwarded = [("sp_forwarded_args", address), ("sp_forwarded_shape", shape)].map(
+                |(name, given)| self.emit(Op::Runtime(name, Effect::Reads), vec![given, taken]),
+            );
         }
         (Inputs { this, callee, block, slots }, Passed::Packed(forwarded))
     }
@@ -153,7 +157,9 @@ impl Builder<'_> {
     }
 
     fn bind(&mut self, params: &Params, callee: Value, address: Value, shape: Value) -> Vec<Value> {
-        let load = |this: &mut Self, from, index: usize| this.emit(Op::Load(index as i32 * WORD), vec![from]);
+        let load = |this: &mut Self, from, index: usize| {
+            this.emit(Op::Load(index as i32 * WORD), vec![from])
+        };
         let mut bound = Join::default();
         let shapes = fast_shapes(params, self.context.body(self.function.body).kind);
         let tried = if self.function.is_optimised { MAX_FAST_SHAPES } else { 1 };
@@ -181,11 +187,17 @@ impl Builder<'_> {
         let id = self.function.body;
         let body = self.context.body(id);
         let field = |this: &mut Self, offset| this.emit(Op::Load(offset), vec![inputs.callee]);
-        let scope = if self.context.flow(id).uses_scope { field(self, callee::SCOPE) } else { self.nil() };
-        let captures = (0..body.captures.len() as i32).map(|index| field(self, callee::CAPTURES + index * WORD));
+        let scope =
+            if self.context.flow(id).uses_scope { field(self, callee::SCOPE) } else { self.nil() };
+        let captures = (0..body.captures.len() as i32)
+            .map(|index| field(self, callee::CAPTURES + index * WORD));
         let captures = captures.collect();
         let is_block = body.kind == BodyKind::Block;
-        let is_lambda = if is_block { self.test_value(Test::Lambda, vec![inputs.callee], true) } else { self.nil() };
+        let is_lambda = if is_block {
+            self.test_value(Test::Lambda, vec![inputs.callee], true)
+        } else {
+            self.nil()
+        };
         self.run(Activation {
             body: id,
             instance,
@@ -256,8 +268,10 @@ fn fast_shapes(params: &Params, kind: BodyKind) -> Vec<(usize, Vec<Source<usize>
     let plans = (least..=least + params.optional.len()).filter_map(|count| {
         let args = Arguments { positional: (0..count).collect(), keywords: Vec::new() };
         let slots = binding::plan(params, &args, true)?.slots;
-        let is_same_for_procs = kind != BodyKind::Block || binding::plan(params, &args, false)?.slots == slots;
-        let only_moves = slots.iter().all(|source| matches!(source, Source::Argument(_) | Source::Undefined));
+        let is_same_for_procs =
+            kind != BodyKind::Block || binding::plan(params, &args, false)?.slots == slots;
+        let only_moves =
+            slots.iter().all(|source| matches!(source, Source::Argument(_) | Source::Undefined));
         (is_same_for_procs && only_moves).then_some((count, slots))
     });
     plans.collect()

@@ -72,7 +72,11 @@ impl<'a> Builder<'a> {
     fn new_frame(&mut self, given: Activation, entry_facts: Known) -> Frame<'a> {
         let body = self.context.body(given.body);
         let mut vars = IdVec::filled(self.nil(), body.vars.len());
-        let inputs = body.params.slots().zip(&given.slots).chain(body.captures.iter().copied().zip(&given.captures));
+        let inputs = body
+            .params
+            .slots()
+            .zip(&given.slots)
+            .chain(body.captures.iter().copied().zip(&given.captures));
         inputs.for_each(|(var, &value)| vars[var] = value);
         Frame {
             body,
@@ -90,7 +94,11 @@ impl<'a> Builder<'a> {
 
     fn enter_block(&mut self, frame: &mut Frame, id: hir::BlockId, join: Join) {
         let live = &frame.flow.live_in[id];
-        let values = if frame.flow.graph.is_loop_header(id) { self.enter_loop(frame, id, &join) } else { self.meet(join) };
+        let values = if frame.flow.graph.is_loop_header(id) {
+            self.enter_loop(frame, id, &join)
+        } else {
+            self.meet(join)
+        };
         live.iter().zip(values).for_each(|(&var, value)| frame.vars[var] = value);
         if frame.flow.is_cold[id] || frame.facts.is_some_and(|facts| !facts.reached[id]) {
             self.set_cold(true);
@@ -121,7 +129,10 @@ impl<'a> Builder<'a> {
 
     pub fn go_to(&mut self, frame: &mut Frame, target: hir::BlockId) {
         if let Some((header, params)) = frame.headers.get(&target) {
-            self.terminate(Exit::Jump(*header, params.iter().map(|&var| frame.vars[var]).collect()));
+            self.terminate(Exit::Jump(
+                *header,
+                params.iter().map(|&var| frame.vars[var]).collect(),
+            ));
         } else if self.cursor.is_some() {
             let values = frame.flow.live_in[target].iter().map(|&var| frame.vars[var]).collect();
             self.arrive(frame.pending.entry(frame.flow.graph.rank(target)).or_default(), values);
@@ -132,7 +143,9 @@ impl<'a> Builder<'a> {
         let block = &frame.body.blocks[id];
         for (index, instr) in block.instrs.iter().enumerate() {
             self.move_to(frame.given.body, instr.span, frame.inlined_at);
-            let value = self.with_handlers(frame, id, |this, frame| this.build_op(frame, (id, index as u32), instr));
+            let value = self.with_handlers(frame, id, |this, frame| {
+                this.build_op(frame, (id, index as u32), instr)
+            });
             if self.cursor.is_none() {
                 return;
             }
@@ -144,16 +157,24 @@ impl<'a> Builder<'a> {
         match block.exit {
             hir::Exit::Jump(target) => self.go_to(frame, target),
             hir::Exit::Branch { condition, then, otherwise } => {
-                for (edge, target) in self.split_on(frame.vars[condition]).into_iter().zip([then, otherwise]) {
+                for (edge, target) in
+                    self.split_on(frame.vars[condition]).into_iter().zip([then, otherwise])
+                {
                     self.cursor = edge;
                     self.go_to(frame, target);
                 }
             }
-            hir::Exit::Return(var) if frame.inlined_at.is_none() => self.terminate(Exit::Return(frame.vars[var])),
+            hir::Exit::Return(var) if frame.inlined_at.is_none() => {
+                self.terminate(Exit::Return(frame.vars[var]))
+            }
             hir::Exit::Return(var) => self.arrive(&mut frame.returns, vec![frame.vars[var]]),
-            hir::Exit::Unwind(token) => self.with_handlers(frame, id, |this, frame| this.resume(frame.vars[token])),
+            hir::Exit::Unwind(token) => {
+                self.with_handlers(frame, id, |this, frame| this.resume(frame.vars[token]))
+            }
             hir::Exit::Throw { tag, value, is_break } => {
-                self.with_handlers(frame, id, |this, frame| this.throw(frame.vars[tag], frame.vars[value], is_break));
+                self.with_handlers(frame, id, |this, frame| {
+                    this.throw(frame.vars[tag], frame.vars[value], is_break)
+                });
             }
             hir::Exit::Unreachable => self.terminate(Exit::Unreachable),
         }
@@ -161,7 +182,8 @@ impl<'a> Builder<'a> {
 
     /// Whether this point is worth guards and inlining. Load-time code is so only in its loops.
     pub fn optimises(&self, frame: &Frame) -> bool {
-        let runs_once = matches!(frame.body.kind, BodyKind::File | BodyKind::Class) && self.loop_depth == 0;
+        let runs_once =
+            matches!(frame.body.kind, BodyKind::File | BodyKind::Class) && self.loop_depth == 0;
         frame.given.optimise && !runs_once && !self.is_cold()
     }
 

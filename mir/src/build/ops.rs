@@ -25,21 +25,33 @@ impl<'a> Builder<'a> {
             hir::Op::BlockValue => frame.given.block,
             hir::Op::Scope => frame.given.scope,
             hir::Op::IsLambda => frame.given.is_lambda,
-            hir::Op::CallerFrame => frame.given.caller_frame.unwrap_or_else(|| self.take_caller_frame()),
+            hir::Op::CallerFrame => {
+                frame.given.caller_frame.unwrap_or_else(|| self.take_caller_frame())
+            }
             hir::Op::NewCell(value) => self.emit(Op::NewCell, vec![var(value)]),
             hir::Op::CellGet(cell) => self.emit(Op::CellGet, vec![var(cell)]),
             hir::Op::CellSet { cell, value } => self.emit(Op::CellSet, vec![var(cell), var(value)]),
-            hir::Op::Closure { body, captures, is_lambda } => self.closure(frame, *body, vars(captures), *is_lambda),
+            hir::Op::Closure { body, captures, is_lambda } => {
+                self.closure(frame, *body, vars(captures), *is_lambda)
+            }
             hir::Op::NewString(text) => self.new_string(text),
             hir::Op::NewArray(items) => self.emit(Op::NewArray, vars(items)),
             hir::Op::Concat(parts) => {
                 let parts = self.pack(vars(parts)).to_vec();
-                self.emit_proved(Op::Runtime("sp_concat", Effect::Raises), parts, self.builtin(Builtin::String))
+                self.emit_proved(
+                    Op::Runtime("sp_concat", Effect::Raises),
+                    parts,
+                    self.builtin(Builtin::String),
+                )
             }
             hir::Op::OnceGet(slot) => self.emit(Op::OnceGet(frame.given.body, *slot), Vec::new()),
-            hir::Op::OnceSet(slot, value) => self.emit(Op::OnceSet(frame.given.body, *slot), vec![var(value)]),
+            hir::Op::OnceSet(slot, value) => {
+                self.emit(Op::OnceSet(frame.given.body, *slot), vec![var(value)])
+            }
             hir::Op::IvarGet { object, name } => self.ivar_get(var(object), *name),
-            hir::Op::IvarSet { object, name, value } => self.ivar_set(var(object), *name, var(value)),
+            hir::Op::IvarSet { object, name, value } => {
+                self.ivar_set(var(object), *name, var(value))
+            }
             hir::Op::GlobalGet(name) => {
                 let site = self.opaque(Const::VariableSite(*name));
                 self.runtime("sp_global_get", vec![site])
@@ -48,7 +60,9 @@ impl<'a> Builder<'a> {
                 let site = self.opaque(Const::VariableSite(*name));
                 self.runtime("sp_global_set", vec![var(value), site])
             }
-            hir::Op::ConstGet { base, name } => self.constant_get(frame, base.as_ref().map(var), *name),
+            hir::Op::ConstGet { base, name } => {
+                self.constant_get(frame, base.as_ref().map(var), *name)
+            }
             hir::Op::Call(call) => self.call(frame, site, call),
             hir::Op::Primitive(id, args) => self.primitive(*id, vars(args)),
             definition => self.definition(frame, definition),
@@ -62,12 +76,18 @@ impl<'a> Builder<'a> {
             hir::Op::ConstSet { base, name, value } => {
                 ("sp_const_set", vec![optional(base), self.symbol(name), frame.vars[value]], None)
             }
-            hir::Op::Def { singleton, name, body } => ("sp_def", vec![optional(singleton), self.symbol(name)], Some(body)),
-            hir::Op::Alias { new, old } => ("sp_alias", vec![self.symbol(new), self.symbol(old)], None),
-            hir::Op::Undef(name) => ("sp_undef", vec![self.symbol(name)], None),
-            hir::Op::Open { target: OpenTarget::Class { base, name, superclass }, body } => {
-                ("sp_open_class", vec![optional(base), self.symbol(name), optional(superclass)], Some(body))
+            hir::Op::Def { singleton, name, body } => {
+                ("sp_def", vec![optional(singleton), self.symbol(name)], Some(body))
             }
+            hir::Op::Alias { new, old } => {
+                ("sp_alias", vec![self.symbol(new), self.symbol(old)], None)
+            }
+            hir::Op::Undef(name) => ("sp_undef", vec![self.symbol(name)], None),
+            hir::Op::Open { target: OpenTarget::Class { base, name, superclass }, body } => (
+                "sp_open_class",
+                vec![optional(base), self.symbol(name), optional(superclass)],
+                Some(body),
+            ),
             hir::Op::Open { target: OpenTarget::Module { base, name }, body } => {
                 ("sp_open_module", vec![optional(base), self.symbol(name)], Some(body))
             }
@@ -110,8 +130,16 @@ impl<'a> Builder<'a> {
 
     fn new_string(&mut self, text: &Text) -> Value {
         let bytes = self.opaque(Const::Bytes(text.bytes.clone()));
-        let args = vec![bytes, self.function.raw(text.bytes.len() as u64), self.function.raw(text.encoding.into())];
-        self.emit_proved(Op::Runtime("sp_string_literal", Effect::Reads), args, self.builtin(Builtin::String))
+        let args = vec![
+            bytes,
+            self.function.raw(text.bytes.len() as u64),
+            self.function.raw(text.encoding.into()),
+        ];
+        self.emit_proved(
+            Op::Runtime("sp_string_literal", Effect::Reads),
+            args,
+            self.builtin(Builtin::String),
+        )
     }
 
     fn take_caller_frame(&mut self) -> Value {
@@ -120,18 +148,38 @@ impl<'a> Builder<'a> {
         frame
     }
 
-    fn closure(&mut self, frame: &Frame, body: BodyId, captures: Vec<Value>, is_lambda: bool) -> Value {
-        let (scope, this, knows_method) = (frame.given.scope, frame.given.this, frame.given.knows_method);
+    fn closure(
+        &mut self,
+        frame: &Frame,
+        body: BodyId,
+        captures: Vec<Value>,
+        is_lambda: bool,
+    ) -> Value {
+        let (scope, this, knows_method) =
+            (frame.given.scope, frame.given.this, frame.given.knows_method);
         let instance = frame.facts.and_then(|facts| facts.closures.get(&body)).copied();
-        let proc = self.emit(Op::NewClosure { body, is_lambda, instance }, [&[scope, this], &captures[..]].concat());
-        let closure = Closure { body, instance, is_lambda, scope, this, captures, times_inlined: 0, knows_method };
+        let proc = self.emit(
+            Op::NewClosure { body, is_lambda, instance },
+            [&[scope, this], &captures[..]].concat(),
+        );
+        let closure = Closure {
+            body,
+            instance,
+            is_lambda,
+            scope,
+            this,
+            captures,
+            times_inlined: 0,
+            knows_method,
+        };
         self.closures.insert(proc, closure);
         proc
     }
 
     fn slot_of(&self, object: Value, name: Name) -> Option<usize> {
         let class = self.proof(object).exact_class()?;
-        let index = self.context.world.classes[class].slots.iter().position(|&slot| slot == name)?;
+        let index =
+            self.context.world.classes[class].slots.iter().position(|&slot| slot == name)?;
         self.allows(Decision::FixSlot).then_some(index)
     }
 
@@ -140,7 +188,8 @@ impl<'a> Builder<'a> {
     }
 
     pub fn ivar_set(&mut self, object: Value, name: Name, value: Value) -> Value {
-        let op = self.slot_of(object, name).map_or(Op::IvarSet(name), |index| Op::SlotSet(index, name));
+        let op =
+            self.slot_of(object, name).map_or(Op::IvarSet(name), |index| Op::SlotSet(index, name));
         self.emit(op, vec![object, value]);
         value
     }

@@ -31,25 +31,38 @@ const SMALL_METHOD: u32 = 24;
 const METHOD_WITH_BLOCK: u32 = 40;
 
 /// With nothing predicted, these are most often sent to Fixnums.
-const FIXNUM_OPERATORS: [&[u8]; 15] =
-    [b"+", b"-", b"*", b"/", b"%", b"<", b"<=", b">", b">=", b"==", b"!=", b"<=>", b"&", b">>", b"-@"];
+const FIXNUM_OPERATORS: [&[u8]; 15] = [
+    b"+", b"-", b"*", b"/", b"%", b"<", b"<=", b">", b">=", b"==", b"!=", b"<=>", b"&", b">>",
+    b"-@",
+];
 
 impl Context<'_> {
     /// Whether an instance may have a function of its own.
     pub fn may_specialise(&self, instance: InstanceId) -> bool {
         let id = self.analysis.instances[instance].body;
         let body = self.body(id);
-        !self.is_core(id) && !body.params.forwards && self.allows(Decision::Specialise, id, body.span)
+        !self.is_core(id)
+            && !body.params.forwards
+            && self.allows(Decision::Specialise, id, body.span)
     }
 }
 
 impl Builder<'_> {
-    pub fn should_inline(&self, body: BodyId, instance: Option<InstanceId>, block: Value, arms: usize) -> bool {
+    pub fn should_inline(
+        &self,
+        body: BodyId,
+        instance: Option<InstanceId>,
+        block: Value,
+        arms: usize,
+    ) -> bool {
         let size = self.function.blocks.len();
         let is_core = self.context.is_core(body);
         // A core iterator is on the stack again when one loop is inside another's block.
         let recursions = self.stack.iter().filter(|&&open| open == body).count();
-        if self.stack.len() >= MAX_INLINE_DEPTH || size > LARGEST_FUNCTION || recursions > if is_core { 3 } else { 0 } {
+        if self.stack.len() >= MAX_INLINE_DEPTH
+            || size > LARGEST_FUNCTION
+            || recursions > if is_core { 3 } else { 0 }
+        {
             return false;
         }
         let flow = self.context.flow(body);
@@ -75,7 +88,10 @@ impl Builder<'_> {
 
     pub fn should_inline_block(&self, closure: &Closure) -> bool {
         let weight = closure.instance.map(|id| self.context.analysis.instances[id].weight);
-        let is_small = weight.map_or(self.context.flow(closure.body).size <= SMALL_CORE, |weight| weight <= SMALL_METHOD);
+        let is_small = weight
+            .map_or(self.context.flow(closure.body).size <= SMALL_CORE, |weight| {
+                weight <= SMALL_METHOD
+            });
         self.stack.len() < 2 * MAX_INLINE_DEPTH
             && !self.stack.contains(&closure.body)
             && closure.times_inlined < if is_small { 4 } else { 1 }
@@ -84,7 +100,8 @@ impl Builder<'_> {
     /// The predicted arms that the receiver's proof allows, or else a guess.
     pub fn candidate_arms(&self, receiver: Value, name: Name, predicted: &[Arm]) -> Vec<Arm> {
         let may_be = |kind| self.decide(kind_test(self.context, kind), &[receiver]) != Some(false);
-        let arms: Vec<Arm> = predicted.iter().copied().filter(|arm| arm.name == name && may_be(arm.kind)).collect();
+        let arms: Vec<Arm> =
+            predicted.iter().copied().filter(|arm| arm.name == name && may_be(arm.kind)).collect();
         if !arms.is_empty() {
             return arms;
         }
@@ -96,16 +113,29 @@ impl Builder<'_> {
         let kinds = proof.kinds - Kinds::NIL;
         let layouts = [Builtin::String, Builtin::Array, Builtin::Hash, Builtin::Proc];
         let layout = layouts.into_iter().find(|&builtin| Kinds::of_builtin(builtin) == Some(kinds));
-        let is_numeric = kinds == Kinds::INTEGER || FIXNUM_OPERATORS.contains(&self.context.program.names.bytes(name));
-        proof.kind().or(layout.map(|builtin| Kind::Object(ClassId::of(builtin)))).or(is_numeric.then_some(Kind::Fixnum))
+        let is_numeric = kinds == Kinds::INTEGER
+            || FIXNUM_OPERATORS.contains(&self.context.program.names.bytes(name));
+        proof
+            .kind()
+            .or(layout.map(|builtin| Kind::Object(ClassId::of(builtin))))
+            .or(is_numeric.then_some(Kind::Fixnum))
     }
 
     /// A test to make before inlining a core method, so that its own tests of the argument fold.
     /// All such failures share one looked-up call, which is smaller than the method's other arms.
-    pub fn argument_guard(&self, body: BodyId, instance: Option<InstanceId>, slot: usize, value: Value) -> Option<Test> {
+    pub fn argument_guard(
+        &self,
+        body: BodyId,
+        instance: Option<InstanceId>,
+        slot: usize,
+        value: Value,
+    ) -> Option<Test> {
         let tested = self.first_test_of(body, slot)?;
         let analysis = self.context.analysis;
-        let test = match instance.map(|id| analysis.instances[id].slots[slot]).filter(|&given| analysis.has_kinds(given)) {
+        let test = match instance
+            .map(|id| analysis.instances[id].slots[slot])
+            .filter(|&given| analysis.has_kinds(given))
+        {
             Some(given) => match analysis.sole_kind_but_nil(given)? {
                 Kind::Object(class) => Test::Is(Proof::of_class(self.context.world, class).kinds),
                 kind => kind_test(self.context, kind),
@@ -119,10 +149,16 @@ impl Builder<'_> {
         let body = self.context.body(body);
         let param = body.params.slots().nth(slot)?;
         body.blocks.values().flat_map(|block| &block.instrs).find_map(|instr| match &instr.op {
-            hir::Op::Primitive(id, args) if args[..] == [param] => match self.context.understood[*id] {
-                Some(Understood::Test(Test::Is(kinds))) if !kinds.meets(Kinds::NIL | Kinds::UNDEFINED) => Some(kinds),
-                _ => None,
-            },
+            hir::Op::Primitive(id, args) if args[..] == [param] => {
+                match self.context.understood[*id] {
+                    Some(Understood::Test(Test::Is(kinds)))
+                        if !kinds.meets(Kinds::NIL | Kinds::UNDEFINED) =>
+                    {
+                        Some(kinds)
+                    }
+                    _ => None,
+                }
+            }
             _ => None,
         })
     }

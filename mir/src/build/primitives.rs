@@ -14,11 +14,17 @@ use crate::proof::{Kinds, Proof};
 impl Builder<'_> {
     pub fn primitive(&mut self, id: PrimitiveId, mut args: Vec<Value>) -> Value {
         let primitive = &self.context.program.primitives[id];
-        for (arg, _) in args.iter_mut().zip(&primitive.params).filter(|(_, crossing)| **crossing == Crossing::Float) {
+        for (arg, _) in args
+            .iter_mut()
+            .zip(&primitive.params)
+            .filter(|(_, crossing)| **crossing == Crossing::Float)
+        {
             *arg = self.unbox_float(*arg);
         }
         let understood = self.context.understood[id];
-        if let Some(value) = understood.and_then(|understood| self.see_through(understood, id, &args)) {
+        if let Some(value) =
+            understood.and_then(|understood| self.see_through(understood, id, &args))
+        {
             return value;
         }
         let op = match understood {
@@ -33,17 +39,28 @@ impl Builder<'_> {
         self.proof(result).immediate().map_or(result, |word| self.function.immediate(word))
     }
 
-    fn see_through(&mut self, understood: Understood, id: PrimitiveId, args: &[Value]) -> Option<Value> {
+    fn see_through(
+        &mut self,
+        understood: Understood,
+        id: PrimitiveId,
+        args: &[Value],
+    ) -> Option<Value> {
         match understood {
             Understood::Intrinsic(_) => None,
             // Its answer can change, so it is not one to repeat at a later branch.
-            Understood::Test(Test::Frozen) => Some(self.either(Test::Frozen, args, Odds::Even, |this| this.function.boolean(false))),
+            Understood::Test(Test::Frozen) => Some(self.either(
+                Test::Frozen,
+                args,
+                Odds::Even,
+                |this| this.function.boolean(false),
+            )),
             Understood::Test(test) => Some(self.test_value(test, args.to_vec(), true)),
             Understood::Falsy => Some(self.test_value(Test::Truthy, args.to_vec(), false)),
             Understood::KindOf => self.kind_of(id, args),
             Understood::ClassOf => {
                 let class = self.proof(args[0]).kind().map(Kind::class)?;
-                (self.context.world.classes[class].kind == ClassKind::Class).then(|| self.module(class))
+                (self.context.world.classes[class].kind == ClassKind::Class)
+                    .then(|| self.module(class))
             }
             Understood::Allocate => self.allocate(args[0]),
             Understood::Destructure => Some(self.destructure(id, args[0])),
@@ -60,7 +77,13 @@ impl Builder<'_> {
     }
 
     /// true if the test holds, or else what `otherwise` builds.
-    fn either(&mut self, test: Test, args: &[Value], odds: Odds, otherwise: impl FnOnce(&mut Self) -> Value) -> Value {
+    fn either(
+        &mut self,
+        test: Test,
+        args: &[Value],
+        odds: Odds,
+        otherwise: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
         let (mut failed, mut done) = (Join::default(), Join::default());
         self.require(test, args, odds, &mut failed);
         let yes = self.function.boolean(true);
@@ -83,7 +106,8 @@ impl Builder<'_> {
         }
         let is_leaf = class.kind == ClassKind::Class && class.subclasses.is_empty();
         let look_further = |this: &mut Self| this.emit(Op::Primitive(id), args.to_vec());
-        (is_leaf && self.function.is_optimised).then(|| self.either(Test::Class(module), &args[..1], Odds::Even, look_further))
+        (is_leaf && self.function.is_optimised)
+            .then(|| self.either(Test::Class(module), &args[..1], Odds::Even, look_further))
     }
 
     fn allocate(&mut self, module: Value) -> Option<Value> {

@@ -36,10 +36,14 @@ impl<'a> Builder<'a> {
             HandlerKind::Catch(tag) => Some(frame.vars[tag]),
             _ => None,
         };
-        let catchers: Vec<&Handler> = handlers.iter().copied().filter(|handler| tag_of(handler).is_some()).collect();
+        let catchers: Vec<&Handler> =
+            handlers.iter().copied().filter(|handler| tag_of(handler).is_some()).collect();
         self.unwind_scopes.push(UnwindScope {
             unwound: Join::default(),
-            catches: handlers.iter().filter_map(|handler| Some((tag_of(handler)?, Join::default()))).collect(),
+            catches: handlers
+                .iter()
+                .filter_map(|handler| Some((tag_of(handler)?, Join::default())))
+                .collect(),
             has_ensure: handlers.iter().any(|handler| handler.kind == HandlerKind::Ensure),
         });
         let result = build(self, frame);
@@ -110,7 +114,9 @@ impl<'a> Builder<'a> {
 
     fn unwind(&mut self) {
         match self.unwind_scopes.last_mut() {
-            Some(scope) => scope.unwound.paths.extend(self.cursor.take().map(|edge| (edge, Vec::new()))),
+            Some(scope) => {
+                scope.unwound.paths.extend(self.cursor.take().map(|edge| (edge, Vec::new())))
+            }
             None => {
                 let unwind = self.function.raw(layout::NONE);
                 self.terminate(Exit::Return(unwind));
@@ -134,7 +140,12 @@ impl<'a> Builder<'a> {
                     self.close(frame.vars[tag]);
                     self.require(Test::Jump, &[token], Odds::Even, &mut declined);
                     let thrown_to = self.emit(Op::Load(jump::TAG), vec![token]);
-                    self.require(Test::Same, &[thrown_to, frame.vars[tag]], Odds::Even, &mut declined);
+                    self.require(
+                        Test::Same,
+                        &[thrown_to, frame.vars[tag]],
+                        Odds::Even,
+                        &mut declined,
+                    );
                     received = self.emit(Op::Load(jump::VALUE), vec![token]);
                 }
             }

@@ -107,7 +107,12 @@ pub struct Inst {
 #[derive(Clone, Debug, Default)]
 pub enum Exit {
     Jump(BlockId, Vec<Value>),
-    Branch { test: Test, args: Vec<Value>, then: BlockId, otherwise: BlockId },
+    Branch {
+        test: Test,
+        args: Vec<Value>,
+        then: BlockId,
+        otherwise: BlockId,
+    },
     Return(Value),
     #[default]
     Unreachable,
@@ -176,10 +181,17 @@ pub enum Op {
     CellGet,
     CellSet,
     /// From a scope, self and the captures.
-    NewClosure { body: BodyId, is_lambda: bool, instance: Option<InstanceId> },
+    NewClosure {
+        body: BodyId,
+        is_lambda: bool,
+        instance: Option<InstanceId>,
+    },
     NewArray,
     /// From the values of the first slots, where `Raw(0)` leaves one unset.
-    NewObject { class: ClassId, is_frozen: bool },
+    NewObject {
+        class: ClassId,
+        is_frozen: bool,
+    },
     SlotGet(usize),
     SlotSet(usize, Name),
     IvarGet(Name),
@@ -357,7 +369,9 @@ impl Op {
             Op::Runtime(_, effect) => *effect,
             Op::Primitive(id) | Op::Intrinsic(_, id) => context.program.primitives[*id].effect,
             Op::CallDirect(_) | Op::CallProc | Op::SlotSet(..) | Op::IvarSet(_) => Effect::Raises,
-            Op::HandOver(_) | Op::ThreadSet(_) | Op::OnceSet(..) | Op::CellSet | Op::Check(_) => Effect::Writes,
+            Op::HandOver(_) | Op::ThreadSet(_) | Op::OnceSet(..) | Op::CellSet | Op::Check(_) => {
+                Effect::Writes
+            }
             _ => Effect::Reads,
         }
     }

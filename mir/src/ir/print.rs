@@ -5,7 +5,9 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 use spinel_frontend::names::Name;
 
-use super::{BlockId, Const, Exit, Function, FunctionKey, Inst, Op, Premise, PremiseId, Test, Value};
+use super::{
+    BlockId, Const, Exit, Function, FunctionKey, Inst, Op, Premise, PremiseId, Test, Value,
+};
 use crate::proof::Proof;
 use crate::{Context, layout};
 
@@ -32,9 +34,13 @@ impl Context<'_> {
     /// `Foo#bar`, with how the function is compiled unless it is specialised.
     pub fn describe(&self, key: FunctionKey) -> String {
         match key {
-            FunctionKey::Generic(body) => format!("{} [generic]", self.world.label(self.program, body)),
+            FunctionKey::Generic(body) => {
+                format!("{} [generic]", self.world.label(self.program, body))
+            }
             FunctionKey::Plain(body) => format!("{} [plain]", self.world.label(self.program, body)),
-            FunctionKey::Specialised(id) => self.world.label(self.program, self.analysis.instances[id].body),
+            FunctionKey::Specialised(id) => {
+                self.world.label(self.program, self.analysis.instances[id].body)
+            }
         }
     }
 }
@@ -49,17 +55,37 @@ struct Printer<'a> {
 impl Printer<'_> {
     fn block(&self, id: BlockId, text: &mut String) -> std::fmt::Result {
         let block = &self.function.blocks[id];
-        let params: Vec<String> = block.params.iter().map(|&param| self.definition(param)).collect();
-        let params = if params.is_empty() { String::new() } else { format!("({})", params.join(", ")) };
-        writeln!(text, "b{}{params}:{}", self.blocks[&id], if block.is_cold { " cold" } else { "" })?;
+        let params: Vec<String> =
+            block.params.iter().map(|&param| self.definition(param)).collect();
+        let params =
+            if params.is_empty() { String::new() } else { format!("({})", params.join(", ")) };
+        writeln!(
+            text,
+            "b{}{params}:{}",
+            self.blocks[&id],
+            if block.is_cold { " cold" } else { "" }
+        )?;
         for inst in &block.insts {
-            writeln!(text, "  {} = {}({})", self.definition(inst.dest), self.op(inst), self.list(&inst.args))?;
+            writeln!(
+                text,
+                "  {} = {}({})",
+                self.definition(inst.dest),
+                self.op(inst),
+                self.list(&inst.args)
+            )?;
         }
         match &block.exit {
-            Exit::Jump(target, args) => writeln!(text, "  jump b{}({})", self.blocks[target], self.list(args)),
+            Exit::Jump(target, args) => {
+                writeln!(text, "  jump b{}({})", self.blocks[target], self.list(args))
+            }
             Exit::Branch { test, args, then, otherwise } => {
                 let (then, otherwise) = (self.blocks[then], self.blocks[otherwise]);
-                writeln!(text, "  if {}({}) b{then} else b{otherwise}", self.test(*test), self.list(args))
+                writeln!(
+                    text,
+                    "  if {}({}) b{then} else b{otherwise}",
+                    self.test(*test),
+                    self.list(args)
+                )
             }
             Exit::Return(value) => writeln!(text, "  return {}", self.value(*value)),
             Exit::Unreachable => writeln!(text, "  unreachable"),
@@ -103,13 +129,16 @@ impl Printer<'_> {
             Some(Const::Body(body)) => format!("<{}>", world.label(program, *body)),
             Some(Const::Bytes(bytes)) => format!("\"{}\"", bytes.escape_ascii()),
             Some(Const::CallSite(None, _)) => "<super>".to_owned(),
-            Some(Const::CallSite(Some(name), _) | Const::VariableSite(name)) => format!("<{}>", self.name(*name)),
+            Some(Const::CallSite(Some(name), _) | Const::VariableSite(name)) => {
+                format!("<{}>", self.name(*name))
+            }
         }
     }
 
     fn premise(&self, id: PremiseId) -> String {
-        let (Premise::Method { name, .. } | Premise::Universal { name, .. } | Premise::Constant { name, .. }) =
-            self.function.premises[id];
+        let (Premise::Method { name, .. }
+        | Premise::Universal { name, .. }
+        | Premise::Constant { name, .. }) = self.function.premises[id];
         self.name(name)
     }
 
@@ -120,7 +149,9 @@ impl Printer<'_> {
             Op::Primitive(id) | Op::Intrinsic(_, id) => program.primitives[*id].name.clone(),
             Op::Test(test, true) => self.test(*test),
             Op::Test(test, false) => format!("not {}", self.test(*test)),
-            Op::CallDirect(key) | Op::HandOver(key) => format!("call {}", self.context.describe(*key)),
+            Op::CallDirect(key) | Op::HandOver(key) => {
+                format!("call {}", self.context.describe(*key))
+            }
             Op::FrozenString(text) => format!("frozen \"{}\"", text.bytes.escape_ascii()),
             Op::OnceGet(_, slot) => format!("OnceGet {slot}"),
             Op::OnceSet(_, slot) => format!("OnceSet {slot}"),
@@ -140,7 +171,10 @@ impl Printer<'_> {
             Test::Is(kinds) => format!("Is {kinds}"),
             Test::Class(class) => format!("Class {}", class_name(class)),
             Test::Guard(region) => {
-                format!("Guard {}", self.function.regions[region].guarded.map(class_name).unwrap_or_default())
+                format!(
+                    "Guard {}",
+                    self.function.regions[region].guarded.map(class_name).unwrap_or_default()
+                )
             }
             Test::Ready(_) => "Ready".to_owned(),
             Test::Callable(_) => "Callable".to_owned(),

@@ -16,7 +16,9 @@ pub fn verify(function: &Function) -> Result<(), String> {
                     || defined_in[value].is_some_and(|home| graph.dominates(home, id))
             };
             match uses.iter().find(|&&value| !is_available(value)) {
-                Some(value) => Err(format!("{id} uses {value}, whose definition does not dominate it")),
+                Some(value) => {
+                    Err(format!("{id} uses {value}, whose definition does not dominate it"))
+                }
                 None => Ok(()),
             }
         };
@@ -29,7 +31,13 @@ pub fn verify(function: &Function) -> Result<(), String> {
             let takes_double = inst.args.iter().any(|&arg| function.values[arg].is_double);
             let may_take_double = matches!(
                 inst.op,
-                Op::Primitive(_) | Op::Intrinsic(..) | Op::Test(..) | Op::CallDirect(_) | Op::HandOver(_) | Op::BoxFloat | Op::JoinFloat
+                Op::Primitive(_)
+                    | Op::Intrinsic(..)
+                    | Op::Test(..)
+                    | Op::CallDirect(_)
+                    | Op::HandOver(_)
+                    | Op::BoxFloat
+                    | Op::JoinFloat
             );
             if takes_double && !may_take_double {
                 return Err(format!("{} takes a raw double", inst.dest));
@@ -44,7 +52,9 @@ pub fn verify(function: &Function) -> Result<(), String> {
 fn check_edges(function: &Function, id: BlockId) -> Result<(), String> {
     let exit = &function.blocks[id].exit;
     let passed = if let Exit::Jump(_, args) = exit { &args[..] } else { &[] };
-    let forms = |values: &[Value]| values.iter().map(|&value| function.values[value].is_double).collect::<Vec<_>>();
+    let forms = |values: &[Value]| {
+        values.iter().map(|&value| function.values[value].is_double).collect::<Vec<_>>()
+    };
     match exit.targets().find(|&target| forms(&function.blocks[target].params) != forms(passed)) {
         Some(target) => Err(format!("{id} passes the wrong arguments to {target}")),
         None => Ok(()),

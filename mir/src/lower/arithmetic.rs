@@ -10,10 +10,20 @@ use crate::lir::{self, BinaryOp, Label, Operand, Type, UnaryOp};
 use crate::proof::Kinds;
 
 impl Lowering<'_, '_> {
-    pub fn intrinsic(&mut self, intrinsic: Intrinsic, id: PrimitiveId, inst: &Inst, args: &[Operand]) -> Operand {
+    pub fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        id: PrimitiveId,
+        inst: &Inst,
+        args: &[Operand],
+    ) -> Operand {
         let float = |this: &mut Self, op| this.code.binary(op, args[0], args[1]);
         match intrinsic {
-            Intrinsic::Add | Intrinsic::Subtract | Intrinsic::Multiply | Intrinsic::Divide | Intrinsic::ShiftLeft => {
+            Intrinsic::Add
+            | Intrinsic::Subtract
+            | Intrinsic::Multiply
+            | Intrinsic::Divide
+            | Intrinsic::ShiftLeft => {
                 if self.proof(inst.dest).kinds == Kinds::FIXNUM {
                     return self.growing(intrinsic, args, None);
                 }
@@ -65,7 +75,12 @@ impl Lowering<'_, '_> {
     }
 
     /// An operation whose result may need a Bignum, in which case it leaves for `overflow`.
-    fn growing(&mut self, intrinsic: Intrinsic, args: &[Operand], overflow: Option<Label>) -> Operand {
+    fn growing(
+        &mut self,
+        intrinsic: Intrinsic,
+        args: &[Operand],
+        overflow: Option<Label>,
+    ) -> Operand {
         let (left, right) = match intrinsic {
             Intrinsic::Add | Intrinsic::Subtract => {
                 let op = if intrinsic == Intrinsic::Add { BinaryOp::Add } else { BinaryOp::Sub };
@@ -77,7 +92,8 @@ impl Lowering<'_, '_> {
             _ => {
                 let count = self.code.untag(args[1]);
                 let Some(overflow) = overflow else {
-                    let (doubled, count) = (self.doubled(args[0]), self.code.binary(BinaryOp::And, count, int(63)));
+                    let (doubled, count) =
+                        (self.doubled(args[0]), self.code.binary(BinaryOp::And, count, int(63)));
                     let shifted = self.code.binary(BinaryOp::ShiftLeft, doubled, count);
                     return self.code.binary(BinaryOp::Add, shifted, int(1));
                 };
@@ -89,16 +105,31 @@ impl Lowering<'_, '_> {
         self.code.binary(BinaryOp::Add, product, int(1))
     }
 
-    fn checked(&mut self, op: BinaryOp, left: Operand, right: Operand, on_overflow: Option<Label>) -> Operand {
+    fn checked(
+        &mut self,
+        op: BinaryOp,
+        left: Operand,
+        right: Operand,
+        on_overflow: Option<Label>,
+    ) -> Operand {
         let Some(on_overflow) = on_overflow else { return self.code.binary(op, left, right) };
         let overflow = self.code.register(Type::I64);
-        let result = self.code.define(Type::I64, |dest| lir::Inst::Checked { dest, overflow, op, left, right });
+        let result = self.code.define(Type::I64, |dest| lir::Inst::Checked {
+            dest,
+            overflow,
+            op,
+            left,
+            right,
+        });
         self.code.require(equal(Operand::Reg(overflow), int(0)), on_overflow);
         result
     }
 
     /// The dividend, the divisor, the remainder, and whether truncating rounded the quotient up.
-    fn truncated_division(&mut self, args: &[Operand]) -> (Operand, Operand, Operand, lir::Condition) {
+    fn truncated_division(
+        &mut self,
+        args: &[Operand],
+    ) -> (Operand, Operand, Operand, lir::Condition) {
         let (dividend, divisor) = (self.code.untag(args[0]), self.code.untag(args[1]));
         let remainder = self.code.binary(BinaryOp::Rem, dividend, divisor);
         let signed = if matches!(divisor, Operand::Int(1..)) {

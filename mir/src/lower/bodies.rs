@@ -17,7 +17,11 @@ impl UnitBuilder<'_> {
         let body = self.context.body(id);
         let params = &body.params;
         let keywords = params.keywords.iter().map(|keyword| {
-            let kind = if keyword.required { ParamKind::RequiredKeyword } else { ParamKind::OptionalKeyword };
+            let kind = if keyword.required {
+                ParamKind::RequiredKeyword
+            } else {
+                ParamKind::OptionalKeyword
+            };
             (kind, Some(keyword.name))
         });
         let mut words = vec![
@@ -45,19 +49,25 @@ impl UnitBuilder<'_> {
         for &(kind, name) in params {
             words.extend([Word::Bits(kind as u64), optional(name.map(|name| self.name(name)))]);
         }
-        [count(params.len()), optional((!params.is_empty()).then(|| self.append(Table::Constants, &words)))]
+        [
+            count(params.len()),
+            optional((!params.is_empty()).then(|| self.append(Table::Constants, &words))),
+        ]
     }
 
     /// Defines `sp_program`, which lists these units.
     pub fn define_program(&mut self, units: &[String], load_path: &[PathBuf]) {
         let files = &self.context.program.files;
-        let units: Vec<_> = units.iter().map(|unit| self.symbol(&format!("sp_unit_{unit}"), None)).collect();
-        let core: Vec<_> = files.values().filter(|file| file.is_core).map(|file| self.body(file.main)).collect();
+        let units: Vec<_> =
+            units.iter().map(|unit| self.symbol(&format!("sp_unit_{unit}"), None)).collect();
+        let core: Vec<_> =
+            files.values().filter(|file| file.is_core).map(|file| self.body(file.main)).collect();
         let mut user = Vec::new();
         for file in files.values().filter(|file| !file.is_core) {
             user.extend([self.name_of_text(file.real_path.as_bytes()), self.body(file.main)]);
         }
-        let load_path: Vec<_> = load_path.iter().map(|path| self.name_of_text(path.as_os_str().as_bytes())).collect();
+        let load_path: Vec<_> =
+            load_path.iter().map(|path| self.name_of_text(path.as_os_str().as_bytes())).collect();
 
         let mut words = [self.list(&units), self.list(&core)].concat();
         words.extend([count(user.len() / 2), self.list(&user)[1]]);

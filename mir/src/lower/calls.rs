@@ -19,18 +19,35 @@ impl Lowering<'_, '_> {
         self.call_named(name, args, Type::I64, true)
     }
 
-    fn call_named(&mut self, name: &str, args: &[Operand], result: Type, is_placed: bool) -> Operand {
+    fn call_named(
+        &mut self,
+        name: &str,
+        args: &[Operand],
+        result: Type,
+        is_placed: bool,
+    ) -> Operand {
         let params = args.iter().map(|&arg| self.code.type_of(arg)).collect();
         let callee = self.unit.symbol(name, Some(Signature { params, result: Some(result) }));
         self.emit_call(Operand::Address(callee), args.to_vec(), result, is_placed)
     }
 
-    fn emit_call(&mut self, callee: Operand, args: Vec<Operand>, result: Type, is_placed: bool) -> Operand {
+    fn emit_call(
+        &mut self,
+        callee: Operand,
+        args: Vec<Operand>,
+        result: Type,
+        is_placed: bool,
+    ) -> Operand {
         let place = is_placed.then(|| self.place_record(self.place));
         self.code.define(result, |dest| Inst::Call(Call { dest: Some(dest), callee, args, place }))
     }
 
-    pub fn call_direct(&mut self, key: FunctionKey, args: Vec<Operand>, is_placed: bool) -> Operand {
+    pub fn call_direct(
+        &mut self,
+        key: FunctionKey,
+        args: Vec<Operand>,
+        is_placed: bool,
+    ) -> Operand {
         let callee = Operand::Address(self.unit.function(key));
         self.emit_call(callee, args, Type::I64, is_placed)
     }
@@ -59,7 +76,9 @@ impl Lowering<'_, '_> {
         let result = self.call_named(&name, &crossed, kind, primitive.effect == Effect::Raises);
         match primitive.result {
             Crossing::Int => self.code.tag(result),
-            Crossing::Bool => self.code.select(unequal(result, int(0)), word(layout::TRUE), word(layout::FALSE)),
+            Crossing::Bool => {
+                self.code.select(unequal(result, int(0)), word(layout::TRUE), word(layout::FALSE))
+            }
             Crossing::Void => word(layout::NIL),
             _ => result,
         }

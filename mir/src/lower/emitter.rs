@@ -2,7 +2,10 @@
 
 use spinel_frontend::ids::IdVec;
 
-use crate::lir::{BinaryOp, Block, Condition, Exit, Inst, Label, Operand, Position, Reg, Relation, Type, UnaryOp, Width};
+use crate::lir::{
+    BinaryOp, Block, Condition, Exit, Inst, Label, Operand, Position, Reg, Relation, Type, UnaryOp,
+    Width,
+};
 
 #[derive(Default)]
 pub(super) struct Emitter {
@@ -108,14 +111,22 @@ impl Emitter {
     }
 
     pub fn unary(&mut self, op: UnaryOp, operand: Operand) -> Operand {
-        let kind = if matches!(op, UnaryOp::FloatToInt | UnaryOp::FloatToBits) { Type::I64 } else { Type::F64 };
+        let kind = if matches!(op, UnaryOp::FloatToInt | UnaryOp::FloatToBits) {
+            Type::I64
+        } else {
+            Type::F64
+        };
         self.define(kind, |dest| Inst::Unary { dest, op, operand })
     }
 
     pub fn binary(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Operand {
         match (op, left, right) {
-            (BinaryOp::Sub, Operand::Int(left), Operand::Int(right)) => int(left.wrapping_sub(right)),
-            (BinaryOp::ShiftRightSigned, Operand::Int(left), Operand::Int(right)) => int(left >> right),
+            (BinaryOp::Sub, Operand::Int(left), Operand::Int(right)) => {
+                int(left.wrapping_sub(right))
+            }
+            (BinaryOp::ShiftRightSigned, Operand::Int(left), Operand::Int(right)) => {
+                int(left >> right)
+            }
             _ => self.define(self.type_of(left), |dest| Inst::Binary { dest, op, left, right }),
         }
     }

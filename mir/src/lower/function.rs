@@ -26,7 +26,11 @@ pub(super) struct Lowering<'a, 'u> {
 }
 
 /// `root` is the record reserved for the root region, if it has anything to check.
-pub(super) fn lower_function(unit: &mut UnitBuilder, mir: &Function, root: Option<Address>) -> lir::Function {
+pub(super) fn lower_function(
+    unit: &mut UnitBuilder,
+    mir: &Function,
+    root: Option<Address>,
+) -> lir::Function {
     if let Some(root) = root {
         unit.fill_region(root, mir, &mir.regions[ROOT], None);
     }
@@ -113,13 +117,18 @@ impl Lowering<'_, '_> {
 
     /// The moves are parallel, so a parameter that is also an argument is copied first.
     fn pass_arguments(&mut self, target: BlockId, args: &[Value]) {
-        let params: Vec<Operand> = self.mir.blocks[target].params.iter().map(|&param| self.operand(param)).collect();
+        let params: Vec<Operand> =
+            self.mir.blocks[target].params.iter().map(|&param| self.operand(param)).collect();
         let mut moves: Vec<(Reg, Operand)> = Vec::new();
         for (&param, &arg) in params.iter().zip(args) {
             let Operand::Reg(dest) = param else { unreachable!("a parameter is a register") };
             let from = self.operand(arg);
             if from != param && params.contains(&from) {
-                moves.push((dest, self.code.define(self.code.type_of(from), |dest| lir::Inst::Move { dest, from })));
+                moves.push((
+                    dest,
+                    self.code
+                        .define(self.code.type_of(from), |dest| lir::Inst::Move { dest, from }),
+                ));
             } else if from != param {
                 moves.push((dest, from));
             }
@@ -140,7 +149,7 @@ impl Lowering<'_, '_> {
             Op::Intrinsic(intrinsic, id) => self.intrinsic(*intrinsic, *id, inst, &args),
             Op::Test(..) => unreachable!("tests are lowered above"),
             Op::CallDirect(key) => self.call_direct(*key, args, true),
- Op::HandOver(key) => self.call_direct(*key, args, false),
+            Op::HandOver(key) => self.call_direct(*key, args, false),
             Op::CallProc => self.call_proc(&args),
             Op::Pack(first) => self.pack(*first, &args),
             Op::Reserve(first, count) => self.reserve(*first, *count),
@@ -155,7 +164,9 @@ impl Lowering<'_, '_> {
             Op::UnboxFloat => self.unbox_float(args[0]),
             Op::FloatPart => self.float_part(args[0]),
             Op::JoinFloat => self.join_float(args[0], args[1]),
-            Op::FrozenString(text) => self.cached_literal("sp_frozen_literal", &text.bytes, &[int(text.encoding)]),
+            Op::FrozenString(text) => {
+                self.cached_literal("sp_frozen_literal", &text.bytes, &[int(text.encoding)])
+            }
             Op::Bignum(digits) => self.cached_literal("sp_bignum_literal", digits.as_bytes(), &[]),
             Op::OnceGet(body, slot) => {
                 let slot = self.once_slot(*body, *slot);
@@ -178,15 +189,21 @@ impl Lowering<'_, '_> {
             Op::NewArray => self.new_array(&args),
             Op::NewObject { class, is_frozen } => self.new_object(*class, *is_frozen, &args),
             Op::SlotGet(index) => self.slot_get(args[0], *index),
-            Op::SlotSet(index, name) => self.slot_set(&args, *index, *name, self.proof(inst.args[1])),
+            Op::SlotSet(index, name) => {
+                self.slot_set(&args, *index, *name, self.proof(inst.args[1]))
+            }
             Op::IvarGet(name) => self.ivar_get(args[0], *name),
             Op::IvarSet(name) => self.ivar_set(&args, *name, self.proof(inst.args[1])),
             Op::Pick => (args[2..].iter().zip(1..)).fold(args[1], |picked, (&item, index)| {
                 self.code.select(equal(args[0], word(layout::fixnum(index))), item, picked)
             }),
             Op::Check(proof) => {
-                let class = proof.class.map_or(int(layout::CLASS_ID_HIDDEN), |class| self.class_id(class));
-                self.call_placed("sp_check_proof", &[args[0], int(proof.kinds.0), class, int(proof.low), int(proof.high)])
+                let class =
+                    proof.class.map_or(int(layout::CLASS_ID_HIDDEN), |class| self.class_id(class));
+                self.call_placed(
+                    "sp_check_proof",
+                    &[args[0], int(proof.kinds.0), class, int(proof.low), int(proof.high)],
+                )
             }
         }
     }
@@ -216,13 +233,20 @@ impl Lowering<'_, '_> {
             Const::Found(id) | Const::ScopeOf(id) => {
                 let premise = self.unit.premise(&self.mir.premises[*id]);
                 let found = self.code.load(Operand::Address(premise), PREMISE_VALUE);
-                if matches!(constant, Const::Found(_)) { found } else { self.code.load(found, callee::SCOPE) }
+                if matches!(constant, Const::Found(_)) {
+                    found
+                } else {
+                    self.code.load(found, callee::SCOPE)
+                }
             }
             Const::Body(body) => Operand::Address(self.unit.body(*body)),
             Const::Bytes(bytes) => Operand::Address(self.unit.text(bytes)),
             Const::CallSite(name, flags) => {
                 let name = optional(name.map(|name| self.unit.name(name)));
-                Operand::Address(self.unit.append(Table::Caches, &[name, Word::Bits(*flags), NULL, NULL, NULL, NULL]))
+                Operand::Address(
+                    self.unit
+                        .append(Table::Caches, &[name, Word::Bits(*flags), NULL, NULL, NULL, NULL]),
+                )
             }
             Const::VariableSite(name) => {
                 let name = Word::Address(self.unit.name(*name));
@@ -237,7 +261,8 @@ impl Lowering<'_, '_> {
             let builtins = Operand::Address(self.unit.symbol("sp_builtins", None));
             return self.code.load(builtins, builtin as i32 * WORD);
         }
-        let singleton = self.unit.class_ref(class.singleton.expect("a module has a singleton class"));
+        let singleton =
+            self.unit.class_ref(class.singleton.expect("a module has a singleton class"));
         self.code.load(Operand::Address(singleton), class_ref::MODULE)
     }
 
@@ -246,7 +271,9 @@ impl Lowering<'_, '_> {
         if let Some(builtin) = world.classes[class].builtin {
             return int(builtin.instance_id());
         }
-        if let Some(builtin) = world.attached(class).and_then(|module| world.classes[module].builtin) {
+        if let Some(builtin) =
+            world.attached(class).and_then(|module| world.classes[module].builtin)
+        {
             return int(builtin.singleton_id());
         }
         let record = Operand::Address(self.unit.class_ref(class));
@@ -276,7 +303,10 @@ impl Lowering<'_, '_> {
     }
 
     fn once_slot(&mut self, body: BodyId, slot: u32) -> Operand {
-        Operand::Address(Address { offset: (BODY_WORDS + slot) * WORD as u32, ..self.unit.body(body) })
+        Operand::Address(Address {
+            offset: (BODY_WORDS + slot) * WORD as u32,
+            ..self.unit.body(body)
+        })
     }
 
     fn cached_literal(&mut self, maker: &str, bytes: &[u8], extra: &[Operand]) -> Operand {
@@ -334,7 +364,8 @@ impl Lowering<'_, '_> {
         let region = self.region(place.region);
         *self.places.entry((place.body, place.span.line, inlined_at, region)).or_insert_with(|| {
             let body = Word::Address(self.unit.body(place.body));
-            let words = [body, Word::Bits(place.span.line.into()), optional(inlined_at), optional(region)];
+            let words =
+                [body, Word::Bits(place.span.line.into()), optional(inlined_at), optional(region)];
             self.unit.append(Table::Constants, &words)
         })
     }

@@ -10,7 +10,9 @@ use super::emitter::{below, equal, int, less, unequal, word};
 use super::function::Lowering;
 use super::unit::{NULL, Table};
 use crate::ir::{FunctionKey, Inst, Intrinsic};
-use crate::layout::{self, GRANULE, HeapKind, PAYLOAD, SMALL_GRANULES, WORD, header, ivar_site, sequence, thread};
+use crate::layout::{
+    self, GRANULE, HeapKind, PAYLOAD, SMALL_GRANULES, WORD, header, ivar_site, sequence, thread,
+};
 use crate::lir::{BinaryOp, Label, Operand, Width, Word};
 use crate::proof::{Kinds, Proof};
 
@@ -71,7 +73,8 @@ impl Lowering<'_, '_> {
             let parts = self.pack(0, parts);
             return self.call("sp_new_closure", &[descriptor, int(flags), parts]);
         }
-        let header = word(header_bits(HeapKind::Proc, flags, 0, 0) | u64::from(Builtin::Proc.instance_id()));
+        let header =
+            word(header_bits(HeapKind::Proc, flags, 0, 0) | u64::from(Builtin::Proc.instance_id()));
         let code = Operand::Address(self.unit.function(FunctionKey::Generic(body)));
         let proc = self.allocate(3 + parts.len());
         self.fill(proc, [header, code, descriptor].into_iter().chain(parts.iter().copied()))
@@ -79,20 +82,26 @@ impl Lowering<'_, '_> {
 
     pub fn new_array(&mut self, items: &[Operand]) -> Operand {
         let size = int(items.len() as i64);
-        let capacity = if items.is_empty() { EMPTY_ARRAY_CAPACITY } else { items.len().next_multiple_of(2) };
+        let capacity =
+            if items.is_empty() { EMPTY_ARRAY_CAPACITY } else { items.len().next_multiple_of(2) };
         let words = (sequence::INLINE_ITEMS / WORD) as usize + capacity;
         if !self.is_hot() || words > MAX_SMALL_WORDS {
             let items = self.pack(0, items);
             return self.call("sp_array_of", &[items, size]);
         }
-        let header = word(header_bits(HeapKind::Array, 0, 0, 0) | u64::from(Builtin::Array.instance_id()));
+        let header =
+            word(header_bits(HeapKind::Array, 0, 0, 0) | u64::from(Builtin::Array.instance_id()));
         let array = self.allocate(words);
         let inline = self.code.binary(BinaryOp::Add, array, int(sequence::INLINE_ITEMS));
-        self.fill(array, [header, size, inline, int(capacity as i64)].into_iter().chain(items.iter().copied()))
+        self.fill(
+            array,
+            [header, size, inline, int(capacity as i64)].into_iter().chain(items.iter().copied()),
+        )
     }
 
     pub fn new_object(&mut self, class: ClassId, is_frozen: bool, set: &[Operand]) -> Operand {
-        let words = (self.unit.context.world.classes[class].slots.len() + 1).next_multiple_of(WORDS_PER_GRANULE);
+        let words = (self.unit.context.world.classes[class].slots.len() + 1)
+            .next_multiple_of(WORDS_PER_GRANULE);
         let flags = if is_frozen { header::FROZEN } else { 0 };
         let object = self.allocate(words);
         let class_id = self.class_id(class);
@@ -125,7 +134,13 @@ impl Lowering<'_, '_> {
         self.or_nil(slot)
     }
 
-    pub fn slot_set(&mut self, args: &[Operand], index: usize, name: Name, proof: Proof) -> Operand {
+    pub fn slot_set(
+        &mut self,
+        args: &[Operand],
+        index: usize,
+        name: Name,
+        proof: Proof,
+    ) -> Operand {
         let site = self.ivar_site(name);
         if !self.is_hot() {
             return self.call_placed("sp_ivar_set", &[args[0], args[1], site]);
@@ -140,7 +155,14 @@ impl Lowering<'_, '_> {
     }
 
     /// Leaves for `slow` if the object is frozen, or if a first store would break slot order.
-    fn store_slot(&mut self, args: &[Operand], address: Operand, index: Operand, proof: Proof, slow: Label) -> Operand {
+    fn store_slot(
+        &mut self,
+        args: &[Operand],
+        address: Operand,
+        index: Operand,
+        proof: Proof,
+        slow: Label,
+    ) -> Operand {
         let (object, value) = (args[0], args[1]);
         let (first_store, store) = (self.code.next_label(), self.code.next_label());
         let flags = self.code.load_narrow(Width::Byte, object, header::FLAGS);
@@ -165,7 +187,8 @@ impl Lowering<'_, '_> {
     }
 
     fn ivar_site(&mut self, name: Name) -> Operand {
-        let words = [Word::Address(self.unit.name(name)), Word::Bits(layout::CLASS_ID_NEVER), NULL, NULL];
+        let words =
+            [Word::Address(self.unit.name(name)), Word::Bits(layout::CLASS_ID_NEVER), NULL, NULL];
         Operand::Address(self.unit.append(Table::Caches, &words))
     }
 
@@ -206,7 +229,13 @@ impl Lowering<'_, '_> {
         self.fast_or_slow(cached, |this| this.call_placed("sp_ivar_set", &[args[0], args[1], site]))
     }
 
-    pub fn heap_intrinsic(&mut self, intrinsic: Intrinsic, id: PrimitiveId, inst: &Inst, args: &[Operand]) -> Operand {
+    pub fn heap_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        id: PrimitiveId,
+        inst: &Inst,
+        args: &[Operand],
+    ) -> Operand {
         let nil = word(layout::NIL);
         let stored = self.proof(*inst.args.last().expect("each of these takes an object"));
         match intrinsic {
@@ -230,7 +259,8 @@ impl Lowering<'_, '_> {
                 |this| this.call_primitive(id, args),
             ),
             Intrinsic::StringByte => {
-                let (bytes, index) = (self.code.load(args[0], sequence::ITEMS), self.code.untag(args[1]));
+                let (bytes, index) =
+                    (self.code.load(args[0], sequence::ITEMS), self.code.untag(args[1]));
                 let address = self.code.binary(BinaryOp::Add, bytes, index);
                 let byte = self.code.load_narrow(Width::Byte, address, 0);
                 self.code.tag(byte)
@@ -275,7 +305,8 @@ impl Lowering<'_, '_> {
     }
 
     fn array_push(&mut self, array: Operand, item: Operand, proof: Proof, full: Label) -> Operand {
-        let (size, capacity) = (self.code.load(array, sequence::SIZE), self.code.load(array, sequence::CAPACITY));
+        let (size, capacity) =
+            (self.code.load(array, sequence::SIZE), self.code.load(array, sequence::CAPACITY));
         self.code.require(less(size, capacity), full);
         let grown = self.code.binary(BinaryOp::Add, size, int(1));
         self.code.store(grown, array, sequence::SIZE);

@@ -39,10 +39,19 @@ impl UnitBuilder<'_> {
             ClassKind::Singleton(module) => (module, 1),
             ClassKind::Main => (classes[class].superclass.expect("main is an Object"), 2),
         };
-        let path = self.name(classes[named].path.expect("code is specialised for named classes only"));
-        let slots: Vec<Address> = classes[class].slots.iter().map(|&slot| self.name(slot)).collect();
+        let path =
+            self.name(classes[named].path.expect("code is specialised for named classes only"));
+        let slots: Vec<Address> =
+            classes[class].slots.iter().map(|&slot| self.name(slot)).collect();
         let [slot_count, slots] = self.list(&slots);
-        let words = [Word::Address(path), Word::Bits(kind), slot_count, slots, Word::Bits(CLASS_ID_NEVER), NULL];
+        let words = [
+            Word::Address(path),
+            Word::Bits(kind),
+            slot_count,
+            slots,
+            Word::Bits(CLASS_ID_NEVER),
+            NULL,
+        ];
         let address = self.append(Table::Refs, &words);
         self.refs.insert(class, address);
         address
@@ -52,7 +61,9 @@ impl UnitBuilder<'_> {
         if let Some(record) = self.premises.get(premise) {
             return record.address;
         }
-        let (Premise::Method { name, .. } | Premise::Universal { name, .. } | Premise::Constant { name, .. }) = premise;
+        let (Premise::Method { name, .. }
+        | Premise::Universal { name, .. }
+        | Premise::Constant { name, .. }) = premise;
         let fields = self.fields(premise);
         let mut words = vec![
             Word::Bits(fields.kind),
@@ -64,7 +75,14 @@ impl UnitBuilder<'_> {
             optional(fields.detail),
         ];
         words.extend(self.list(&fields.nesting));
-        words.extend([optional(fields.expected), Word::Bits(fields.exactly), NULL, NULL, NULL, NULL]);
+        words.extend([
+            optional(fields.expected),
+            Word::Bits(fields.exactly),
+            NULL,
+            NULL,
+            NULL,
+            NULL,
+        ]);
         let address = self.append(Table::Premises, &words);
         self.premises.insert(premise.clone(), PremiseRecord { address, regions: Vec::new() });
         address
@@ -82,8 +100,12 @@ impl UnitBuilder<'_> {
                 };
                 match code {
                     Code::Body(body) => Fields { kind: 0, body: Some(self.body(body)), ..common },
-                    Code::Reader(variable) => Fields { kind: 1, detail: Some(self.name(variable)), ..common },
-                    Code::Writer(variable) => Fields { kind: 2, detail: Some(self.name(variable)), ..common },
+                    Code::Reader(variable) => {
+                        Fields { kind: 1, detail: Some(self.name(variable)), ..common }
+                    }
+                    Code::Writer(variable) => {
+                        Fields { kind: 2, detail: Some(self.name(variable)), ..common }
+                    }
                     Code::Unknown => unreachable!("no call is bound to unknown code"),
                 }
             }
@@ -111,7 +133,13 @@ impl UnitBuilder<'_> {
         self.append(Table::Regions, &[NULL; REGION_WORDS as usize])
     }
 
-    pub(super) fn fill_region(&mut self, at: Address, function: &Function, region: &Region, parent: Option<Address>) {
+    pub(super) fn fill_region(
+        &mut self,
+        at: Address,
+        function: &Function,
+        region: &Region,
+        parent: Option<Address>,
+    ) {
         let mut premises = Vec::new();
         for &id in &region.premises {
             let premise = &function.premises[id];
@@ -122,7 +150,8 @@ impl UnitBuilder<'_> {
                 premises.push(address);
             }
         }
-        let refs: Vec<Address> = region.classes.iter().map(|&class| self.class_ref(class)).collect();
+        let refs: Vec<Address> =
+            region.classes.iter().map(|&class| self.class_ref(class)).collect();
         let mut words = vec![
             Word::Bits(CLASS_ID_NEVER),
             optional(region.guarded.map(|class| self.class_ref(class))),
@@ -135,7 +164,8 @@ impl UnitBuilder<'_> {
     }
 
     pub(super) fn list_regions_of_premises(&mut self) {
-        let mut records: Vec<PremiseRecord> = std::mem::take(&mut self.premises).into_values().collect();
+        let mut records: Vec<PremiseRecord> =
+            std::mem::take(&mut self.premises).into_values().collect();
         records.sort_by_key(|record| record.address.offset);
         for record in records {
             let list = self.list(&record.regions);

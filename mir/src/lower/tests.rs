@@ -9,7 +9,8 @@ use crate::proof::Kinds;
 
 impl Lowering<'_, '_> {
     pub fn test_value(&mut self, test: Test, answer: bool, args: &[Value]) -> Operand {
-        let (yes, no, done) = (self.code.next_label(), self.code.next_label(), self.code.next_label());
+        let (yes, no, done) =
+            (self.code.next_label(), self.code.next_label(), self.code.next_label());
         let result = self.code.register(Type::I64);
         self.branch(test, args, yes, no);
         for (label, truth) in [(yes, answer), (no, !answer)] {
@@ -95,7 +96,14 @@ impl Lowering<'_, '_> {
     }
 
     /// Takes what early exits it can, and returns the condition that is left.
-    fn has_kind(&mut self, value: Operand, kinds: Kinds, possible: Kinds, then: Label, otherwise: Label) -> Condition {
+    fn has_kind(
+        &mut self,
+        value: Operand,
+        kinds: Kinds,
+        possible: Kinds,
+        then: Label,
+        otherwise: Label,
+    ) -> Condition {
         let heap_kind = match kinds {
             Kinds::NIL => return equal(value, word(layout::NIL)),
             Kinds::TRUE => return equal(value, word(layout::TRUE)),
@@ -112,7 +120,11 @@ impl Lowering<'_, '_> {
             _ => unreachable!("nothing tests for {kinds}"),
         };
         if matches!(kinds, Kinds::INTEGER | Kinds::FLOAT) {
-            let is_immediate = if kinds == Kinds::FLOAT { self.is_flonum(value) } else { self.code.masked(value, 1, 1) };
+            let is_immediate = if kinds == Kinds::FLOAT {
+                self.is_flonum(value)
+            } else {
+                self.code.masked(value, 1, 1)
+            };
             let boxed = self.code.label(self.code.is_cold() || self.code.blocks[otherwise].is_cold);
             self.code.branch(is_immediate, then, boxed);
             self.code.enter(boxed);

@@ -12,11 +12,11 @@ use spinel_infer::world::ClassId;
 use super::function::lower_function;
 use super::premises::PremiseRecord;
 use super::symbols::{body_symbol, function_symbol};
+use crate::Context;
 use crate::build::{Convention, GENERIC_PARAMS};
 use crate::ir::{Function, FunctionKey, Premise, ROOT};
 use crate::layout::{REGION_WORDS, WORD};
 use crate::lir::{Address, Data, Linkage, Position, Signature, Symbol, SymbolId, Type, Unit, Word};
-use crate::Context;
 
 /// Where the root regions of specialised functions are: in which unit, and at which index.
 #[derive(Default)]
@@ -26,7 +26,9 @@ pub struct Directory {
 
 impl Directory {
     pub fn add_unit(&mut self, name: &str, functions: &[Function]) {
-        for (function, index) in functions.iter().filter(|function| has_root_region(function)).zip(0..) {
+        for (function, index) in
+            functions.iter().filter(|function| has_root_region(function)).zip(0..)
+        {
             if let FunctionKey::Specialised(instance) = function.key {
                 self.roots.insert(instance, (name.to_owned(), index));
             }
@@ -92,9 +94,10 @@ impl<'a> UnitBuilder<'a> {
     }
 
     pub fn add_functions(&mut self, functions: &[Function]) {
-
-        let roots: Vec<_> =
-            functions.iter().map(|function| has_root_region(function).then(|| self.reserve_region())).collect();
+        let roots: Vec<_> = functions
+            .iter()
+            .map(|function| has_root_region(function).then(|| self.reserve_region()))
+            .collect();
         for (function, root) in functions.iter().zip(roots) {
             let lowered = lower_function(self, function, root);
             self.unit.symbols[lowered.symbol].linkage = Linkage::Export;
@@ -124,7 +127,11 @@ impl<'a> UnitBuilder<'a> {
     /// The address of a symbol, which is imported unless the unit goes on to define it.
     pub(super) fn symbol(&mut self, name: &str, signature: Option<Signature>) -> Address {
         let symbol = self.symbols.get(name).copied().unwrap_or_else(|| {
-            let symbol = self.unit.symbols.push(Symbol { name: name.to_owned(), linkage: Linkage::Import, signature });
+            let symbol = self.unit.symbols.push(Symbol {
+                name: name.to_owned(),
+                linkage: Linkage::Import,
+                signature,
+            });
             self.symbols.insert(name.to_owned(), symbol);
             symbol
         });
@@ -140,7 +147,8 @@ impl<'a> UnitBuilder<'a> {
     pub(super) fn append(&mut self, table: Table, words: &[Word]) -> Address {
         if !self.tables.contains_key(&table) {
             let symbol = self.symbol(&table_symbol(table, &self.unit.name), None).symbol;
-            self.unit.symbols[symbol].linkage = if table == Table::Regions { Linkage::Export } else { Linkage::Local };
+            self.unit.symbols[symbol].linkage =
+                if table == Table::Regions { Linkage::Export } else { Linkage::Local };
             self.tables.insert(table, (symbol, Vec::new()));
         }
         let (symbol, all) = self.tables.get_mut(&table).expect("the table was just made");
@@ -159,14 +167,19 @@ impl<'a> UnitBuilder<'a> {
     /// A count and a pointer.
     pub(super) fn list(&mut self, items: &[Address]) -> [Word; 2] {
         let words: Vec<Word> = items.iter().copied().map(Word::Address).collect();
-        [count(items.len()), optional((!items.is_empty()).then(|| self.append(Table::Constants, &words)))]
+        [
+            count(items.len()),
+            optional((!items.is_empty()).then(|| self.append(Table::Constants, &words))),
+        ]
     }
 
     pub(super) fn text(&mut self, bytes: &[u8]) -> Address {
         if let Some(&address) = self.texts.get(bytes) {
             return address;
         }
-        let pack = |chunk: &[u8]| Word::Bits(chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+        let pack = |chunk: &[u8]| {
+            Word::Bits(chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)))
+        };
         let mut words: Vec<Word> = bytes.chunks(WORD as usize).map(pack).collect();
         words.resize(words.len().max(1), NULL);
         let address = self.append(Table::Constants, &words);
@@ -197,10 +210,16 @@ impl<'a> UnitBuilder<'a> {
             FunctionKey::Generic(_) => vec![Type::I64; GENERIC_PARAMS],
             _ => {
                 let doubles = Convention::of(self.context, key).doubles();
-                doubles.into_iter().map(|is_double| if is_double { Type::F64 } else { Type::I64 }).collect()
+                doubles
+                    .into_iter()
+                    .map(|is_double| if is_double { Type::F64 } else { Type::I64 })
+                    .collect()
             }
         };
-        self.symbol(&function_symbol(self.context, key), Some(Signature { params, result: Some(Type::I64) }))
+        self.symbol(
+            &function_symbol(self.context, key),
+            Some(Signature { params, result: Some(Type::I64) }),
+        )
     }
 
     /// The root region of a specialised function, unless it has nothing to check.

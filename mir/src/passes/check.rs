@@ -20,5 +20,10 @@ pub fn run(function: &mut Function) {
 
 fn check_of(function: &mut Function, value: Value, place: PlaceId) -> Option<Inst> {
     let proof = function.values[value].proof;
-    (proof != Proof::ANY).then(|| Inst { dest: function.new_value(Proof::ANY), op: Op::Check(proof), args: vec![value], place })
+    (proof != Proof::ANY).then(|| Inst {
+        dest: function.new_value(Proof::ANY),
+        op: Op::Check(proof),
+        args: vec![value],
+        place,
+    })
 }

@@ -8,8 +8,11 @@ use crate::ir::{BlockId, ENTRY, Exit, Function, Value};
 
 pub fn run(context: &Context, function: &mut Function) {
     let is_live = live_values(context, function);
-    let kept: IdVec<BlockId, Vec<bool>> =
-        function.blocks.values().map(|block| block.params.iter().map(|&param| is_live[param]).collect()).collect();
+    let kept: IdVec<BlockId, Vec<bool>> = function
+        .blocks
+        .values()
+        .map(|block| block.params.iter().map(|&param| is_live[param]).collect())
+        .collect();
     for id in function.blocks.ids() {
         let block = &mut function.blocks[id];
         block.insts.retain(|inst| is_live[inst.dest]);
@@ -31,7 +34,11 @@ fn live_values(context: &Context, function: &Function) -> IdVec<Value, bool> {
         }
         match &block.exit {
             Exit::Jump(target, args) => {
-                function.blocks[*target].params.iter().zip(args).for_each(|(&param, &arg)| inputs[param].push(arg));
+                function.blocks[*target]
+                    .params
+                    .iter()
+                    .zip(args)
+                    .for_each(|(&param, &arg)| inputs[param].push(arg));
             }
             exit => pending.extend(exit.args()),
         }

@@ -30,7 +30,8 @@ struct Unboxer<'a> {
 
 pub fn run(_context: &Context, function: &mut Function) {
     let boxes = function.insts().filter(|inst| inst.op == Op::BoxFloat);
-    let mut parts: FxHashMap<Value, Parts> = boxes.map(|inst| (inst.dest, Parts { tag: None, double: inst.args[0] })).collect();
+    let mut parts: FxHashMap<Value, Parts> =
+        boxes.map(|inst| (inst.dest, Parts { tag: None, double: inst.args[0] })).collect();
     for param in float_params(function) {
         let tag = (function.values[param].proof.kinds != Kinds::FLOAT).then_some(param);
         parts.insert(param, Parts { tag, double: function.new_double() });
@@ -38,10 +39,20 @@ pub fn run(_context: &Context, function: &mut Function) {
     if parts.is_empty() {
         return;
     }
-    let mut unboxer = Unboxer { function, parts, replacements: FxHashMap::default(), insts: Vec::new(), place: PlaceId(0) };
+    let mut unboxer = Unboxer {
+        function,
+        parts,
+        replacements: FxHashMap::default(),
+        insts: Vec::new(),
+        place: PlaceId(0),
+    };
     unboxer.function.blocks.ids().for_each(|block| unboxer.rewrite_block(block));
     for block in unboxer.function.blocks.values_mut() {
-        let doubles = block.params.iter().filter_map(|param| unboxer.parts.get(param)).map(|parts| parts.double);
+        let doubles = block
+            .params
+            .iter()
+            .filter_map(|param| unboxer.parts.get(param))
+            .map(|parts| parts.double);
         block.params.extend(doubles.collect::<Vec<_>>());
     }
     unboxer.function.substitute(&unboxer.replacements);
@@ -50,7 +61,8 @@ pub fn run(_context: &Context, function: &mut Function) {
 /// The parameters that lie on a path from a boxing to an unboxing.
 fn float_params(function: &Function) -> Vec<Value> {
     let (mut forward, mut backward) = (FxHashMap::default(), FxHashMap::default());
-    let mut sources: Vec<Value> = function.insts().filter(|inst| inst.op == Op::BoxFloat).map(|inst| inst.dest).collect();
+    let mut sources: Vec<Value> =
+        function.insts().filter(|inst| inst.op == Op::BoxFloat).map(|inst| inst.dest).collect();
     for block in function.blocks.values() {
         let Exit::Jump(target, args) = &block.exit else { continue };
         for (&param, &arg) in function.blocks[*target].params.iter().zip(args) {
@@ -141,7 +153,8 @@ impl Unboxer<'_> {
     fn boxed(&mut self, value: Value) -> Value {
         let Some(&Parts { tag, double }) = self.parts.get(&value) else { return value };
         let proof: Proof = self.function.values[value].proof;
-        let (op, args) = tag.map_or((Op::BoxFloat, vec![double]), |tag| (Op::JoinFloat, vec![tag, double]));
+        let (op, args) =
+            tag.map_or((Op::BoxFloat, vec![double]), |tag| (Op::JoinFloat, vec![tag, double]));
         let dest = self.function.new_value(proof);
         self.insts.push(Inst { dest, op, args, place: self.place });
         dest

@@ -24,8 +24,10 @@ const PROVE: Pass = Pass { name: "prove", decision: Some(Decision::Prove), run: 
 const SIMPLIFY: Pass = Pass { name: "simplify", decision: None, run: simplify::run };
 const DEAD_CODE: Pass = Pass { name: "dead-code", decision: None, run: dead_code::run };
 const SINK: Pass = Pass { name: "sink", decision: Some(Decision::SinkAllocation), run: sink::run };
-const SCALARISE: Pass = Pass { name: "scalarise", decision: Some(Decision::Scalarise), run: scalarise::run };
-const FLOATS: Pass = Pass { name: "floats", decision: Some(Decision::UnboxFloats), run: floats::run };
+const SCALARISE: Pass =
+    Pass { name: "scalarise", decision: Some(Decision::Scalarise), run: scalarise::run };
+const FLOATS: Pass =
+    Pass { name: "floats", decision: Some(Decision::UnboxFloats), run: floats::run };
 
 /// Objects escape mostly on the cold paths of guards, so guards are proved before objects are
 /// taken apart. That in turn proves more guards, so the two alternate. Floats go last, because

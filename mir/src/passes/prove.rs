@@ -71,20 +71,27 @@ impl Prover<'_> {
     }
 
     fn proofs_of(&self, values: &[Value], known: Known) -> Vec<Proof> {
-        values.iter().map(|&value| self.facts.find(known, value).unwrap_or(self.proofs[value])).collect()
+        values
+            .iter()
+            .map(|&value| self.facts.find(known, value).unwrap_or(self.proofs[value]))
+            .collect()
     }
 
     fn visit_inst(&mut self, inst: &Inst, known: Known) {
         let proof = match inst.op {
             Op::Test(test, answer) => {
                 let operands = self.proofs_of(&inst.args, known);
-                Some(Proof::of(match proof::decide(self.context, self.function, test, &inst.args, &operands) {
-                    Some(truth) if truth == answer => Kinds::TRUE,
-                    Some(_) => Kinds::FALSE,
-                    None => Kinds::BOOLEAN,
-                }))
+                Some(Proof::of(
+                    match proof::decide(self.context, self.function, test, &inst.args, &operands) {
+                        Some(truth) if truth == answer => Kinds::TRUE,
+                        Some(_) => Kinds::FALSE,
+                        None => Kinds::BOOLEAN,
+                    },
+                ))
             }
-            Op::Intrinsic(..) | Op::Pick => proof::result_of(self.context, &inst.op, &self.proofs_of(&inst.args, known)),
+            Op::Intrinsic(..) | Op::Pick => {
+                proof::result_of(self.context, &inst.op, &self.proofs_of(&inst.args, known))
+            }
             _ => None,
         };
         self.proofs[inst.dest] = proof.unwrap_or(self.proofs[inst.dest]);
@@ -92,14 +99,22 @@ impl Prover<'_> {
 
     fn visit_exit(&mut self, id: BlockId, known: Known) {
         match &self.function.blocks[id].exit {
-            Exit::Jump(target, args) => self.take_edge(*target, &self.proofs_of(args, known), known),
+            Exit::Jump(target, args) => {
+                self.take_edge(*target, &self.proofs_of(args, known), known)
+            }
             Exit::Branch { test, args, then, otherwise } => {
                 let operands = self.proofs_of(args, known);
                 let answer = proof::decide(self.context, self.function, *test, args, &operands);
                 self.answers[id] = answer;
                 for (truth, target) in [(true, *then), (false, *otherwise)] {
                     if answer.is_none_or(|answer| answer == truth) {
-                        let refined = proof::refinements(self.context, self.function, *test, truth, &operands);
+                        let refined = proof::refinements(
+                            self.context,
+                            self.function,
+                            *test,
+                            truth,
+                            &operands,
+                        );
                         let known = self.learn(known, args, &operands, refined);
                         self.take_edge(target, &[], known);
                     }
@@ -109,7 +124,13 @@ impl Prover<'_> {
         }
     }
 
-    fn learn(&mut self, mut known: Known, args: &[Value], before: &[Proof], after: [Option<Proof>; 2]) -> Known {
+    fn learn(
+        &mut self,
+        mut known: Known,
+        args: &[Value],
+        before: &[Proof],
+        after: [Option<Proof>; 2],
+    ) -> Known {
         for ((&arg, &before), after) in args.iter().zip(before).zip(after) {
             if let Some(after) = after.filter(|&after| after != before) {
                 known = self.facts.add(known, arg, after);
@@ -120,7 +141,8 @@ impl Prover<'_> {
 
     fn take_edge(&mut self, target: BlockId, args: &[Proof], known: Known) {
         let earlier = self.known[target];
-        self.known[target] = Some(earlier.map_or(known, |earlier| self.facts.common(earlier, known)));
+        self.known[target] =
+            Some(earlier.map_or(known, |earlier| self.facts.common(earlier, known)));
         let is_loop = self.graph.is_loop_header(target);
         self.changed |= is_loop && !self.keeps_facts_in_loops && !self.entered_loops[target];
         self.entered_loops[target] = is_loop;
@@ -132,13 +154,17 @@ impl Prover<'_> {
                 None => arg,
             };
             // The first edge into a loop is taken before its body is visited.
-            self.changed |= is_loop && self.proofs[param] != before && (earlier.is_some() || !self.keeps_facts_in_loops);
+            self.changed |= is_loop
+                && self.proofs[param] != before
+                && (earlier.is_some() || !self.keeps_facts_in_loops);
         }
     }
 }
 
 fn fold_branch(function: &mut Function, id: BlockId, answer: Option<bool>) {
-    if let (Some(truth), &Exit::Branch { test, then, otherwise, .. }) = (answer, &function.blocks[id].exit) {
+    if let (Some(truth), &Exit::Branch { test, then, otherwise, .. }) =
+        (answer, &function.blocks[id].exit)
+    {
         function.blocks[id].exit = Exit::Jump(if truth { then } else { otherwise }, Vec::new());
         if let (Test::Guard(region), true) = (test, truth) {
             merge_region(function, region);
@@ -149,7 +175,8 @@ fn fold_branch(function: &mut Function, id: BlockId, answer: Option<bool>) {
 /// Hands a region's premises to the one around it, which is checked in its place.
 /// The records stay, because threading may have left other copies of the guard.
 fn merge_region(function: &mut Function, id: RegionId) {
-    let (premises, classes) = (function.regions[id].premises.clone(), function.regions[id].classes.clone());
+    let (premises, classes) =
+        (function.regions[id].premises.clone(), function.regions[id].classes.clone());
     function.regions[id].is_merged = true;
     let parent = function.regions[id].parent.expect("a guarded region has a parent");
     function.regions[parent].premises.extend(premises);
@@ -159,10 +186,18 @@ fn merge_region(function: &mut Function, id: RegionId) {
     }
 }
 
-fn replace_settled_values(context: &Context, function: &mut Function, proofs: &IdVec<Value, Proof>) {
+fn replace_settled_values(
+    context: &Context,
+    function: &mut Function,
+    proofs: &IdVec<Value, Proof>,
+) {
     let params = function.blocks.values().flat_map(|block| block.params.iter().copied());
-    let pure = function.insts().filter(|inst| inst.op.effect(context) == Effect::Reads).map(|inst| inst.dest);
-    let settled: Vec<(Value, u64)> = params.chain(pure).filter_map(|value| Some((value, proofs[value].immediate()?))).collect();
+    let pure = function
+        .insts()
+        .filter(|inst| inst.op.effect(context) == Effect::Reads)
+        .map(|inst| inst.dest);
+    let settled: Vec<(Value, u64)> =
+        params.chain(pure).filter_map(|value| Some((value, proofs[value].immediate()?))).collect();
     for (value, &proof) in proofs.iter() {
         function.values[value].proof = proof;
     }

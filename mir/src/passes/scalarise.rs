@@ -57,8 +57,10 @@ pub fn run(context: &Context, function: &mut Function) {
 fn find_virtuals(function: &Function, graph: &Graph<BlockId>) -> FxHashMap<Value, Inst> {
     let uses = uses(function, &graph.order);
     let allocations = graph.order.iter().flat_map(|&block| &function.blocks[block].insts);
-    let allocations = allocations.filter(|inst| matches!(inst.op, Op::NewCell | Op::NewArray | Op::NewObject { .. }));
-    let contained = allocations.filter(|inst| uses[inst.dest].iter().all(|&used| is_harmless(function, inst, used)));
+    let allocations = allocations
+        .filter(|inst| matches!(inst.op, Op::NewCell | Op::NewArray | Op::NewObject { .. }));
+    let contained = allocations
+        .filter(|inst| uses[inst.dest].iter().all(|&used| is_harmless(function, inst, used)));
     contained.map(|inst| (inst.dest, inst.clone())).collect()
 }
 
@@ -74,7 +76,9 @@ fn is_harmless(function: &Function, allocation: &Inst, used: Use) -> bool {
     };
     let has_constant_index = || function.fixnum_of(inst.args[1]).is_some();
     match (&allocation.op, &inst.op, used.operand) {
-        (Op::NewCell, Op::CellGet | Op::CellSet, 0) | (Op::NewObject { .. }, Op::SlotGet(_), 0) => true,
+        (Op::NewCell, Op::CellGet | Op::CellSet, 0) | (Op::NewObject { .. }, Op::SlotGet(_), 0) => {
+            true
+        }
         (Op::NewObject { is_frozen, .. }, Op::SlotSet(..), 0) => !is_frozen,
         (Op::NewArray, Op::Intrinsic(intrinsic, _), operand) => match (intrinsic, operand) {
             (Intrinsic::ArraySize, 0) | (Intrinsic::FillSlots, 1) => true,
@@ -90,7 +94,12 @@ impl Scalariser<'_> {
     fn rewrite_block(&mut self, block: BlockId) {
         let mut kept = Vec::new();
         for inst in std::mem::take(&mut self.function.blocks[block].insts) {
-            let owner = inst.args.iter().take(2).enumerate().find(|(_, arg)| self.virtuals.contains_key(arg));
+            let owner = inst
+                .args
+                .iter()
+                .take(2)
+                .enumerate()
+                .find(|(_, arg)| self.virtuals.contains_key(arg));
             match owner {
                 _ if self.virtuals.contains_key(&inst.dest) => self.initialise(block, &inst),
                 Some((_, &owner)) if self.virtuals[&owner].op == Op::NewArray => {
@@ -105,10 +114,12 @@ impl Scalariser<'_> {
         if let Exit::Branch { test, ref args, then, otherwise } = self.function.blocks[block].exit
             && let Some(allocation) = args.iter().find_map(|arg| self.virtuals.get(arg))
         {
-            let holds = test == Test::Frozen && matches!(allocation.op, Op::NewObject { is_frozen: true, .. });
+            let holds = test == Test::Frozen
+                && matches!(allocation.op, Op::NewObject { is_frozen: true, .. });
             // Both edges stay until `simplify`, since the graph is still being read.
             let args = vec![self.function.boolean(holds)];
-            self.function.blocks[block].exit = Exit::Branch { test: Test::Truthy, args, then, otherwise };
+            self.function.blocks[block].exit =
+                Exit::Branch { test: Test::Truthy, args, then, otherwise };
         }
     }
 
@@ -143,12 +154,23 @@ impl Scalariser<'_> {
     fn rewrite_array_use(&mut self, inst: Inst, items: &[Value], kept: &mut Vec<Inst>) {
         let nil = self.function.immediate(layout::NIL);
         let value = match inst.op {
-            Op::Intrinsic(Intrinsic::ArraySize, _) => self.function.immediate(layout::fixnum(items.len() as i64)),
+            Op::Intrinsic(Intrinsic::ArraySize, _) => {
+                self.function.immediate(layout::fixnum(items.len() as i64))
+            }
             Op::Intrinsic(Intrinsic::FillSlots, _) => {
-                let slot_put = self.context.program.primitives.find("slot_put").expect("an intrinsic is declared");
+                let slot_put = self
+                    .context
+                    .program
+                    .primitives
+                    .find("slot_put")
+                    .expect("an intrinsic is declared");
                 for (&item, index) in items.iter().zip(0..) {
-                    let args = vec![inst.args[0], self.function.immediate(layout::fixnum(index)), item];
-                    let (dest, op) = (self.function.new_value(Proof::ANY), Op::Intrinsic(Intrinsic::SlotPut, slot_put));
+                    let args =
+                        vec![inst.args[0], self.function.immediate(layout::fixnum(index)), item];
+                    let (dest, op) = (
+                        self.function.new_value(Proof::ANY),
+                        Op::Intrinsic(Intrinsic::SlotPut, slot_put),
+                    );
                     kept.push(Inst { dest, op, args, place: inst.place });
                 }
                 nil
@@ -156,17 +178,30 @@ impl Scalariser<'_> {
             _ => match self.function.fixnum_of(inst.args[1]) {
                 Some(index) => {
                     let position = if index < 0 { index + items.len() as i64 } else { index };
-                    usize::try_from(position).ok().and_then(|position| items.get(position)).copied().unwrap_or(nil)
+                    usize::try_from(position)
+                        .ok()
+                        .and_then(|position| items.get(position))
+                        .copied()
+                        .unwrap_or(nil)
                 }
                 None if items.is_empty() => nil,
-                None => return kept.push(Inst { op: Op::Pick, args: [&inst.args[1..], items].concat(), ..inst }),
+                None => {
+                    return kept.push(Inst {
+                        op: Op::Pick,
+                        args: [&inst.args[1..], items].concat(),
+                        ..inst
+                    });
+                }
             },
         };
         self.replacements.insert(inst.dest, value);
     }
 
     fn value_on_exit(&mut self, block: BlockId, field: Field) -> Value {
-        self.written.get(&(block, field)).copied().unwrap_or_else(|| self.value_on_entry(block, field))
+        self.written
+            .get(&(block, field))
+            .copied()
+            .unwrap_or_else(|| self.value_on_entry(block, field))
     }
 
     /// Gives each join on the way back a parameter. `simplify` drops those that have one value.
@@ -182,7 +217,8 @@ impl Scalariser<'_> {
         let param = self.function.new_value(Proof::ANY);
         self.on_entry.insert((block, field), param);
         let sources = &self.graph.predecessors[block];
-        let values: Vec<Value> = sources.iter().map(|&from| self.value_on_exit(from, field)).collect();
+        let values: Vec<Value> =
+            sources.iter().map(|&from| self.value_on_exit(from, field)).collect();
         self.function.blocks[block].params.push(param);
         for (&from, value) in sources.iter().zip(values) {
             if let Exit::Jump(_, args) = &mut self.function.blocks[from].exit {
@@ -199,9 +235,16 @@ fn split_critical_edges(function: &mut Function) {
     for &id in &graph.order {
         let mut exit = std::mem::take(&mut function.blocks[id].exit);
         if let Exit::Branch { then, otherwise, .. } = &mut exit {
-            for target in [then, otherwise].into_iter().filter(|target| graph.predecessors[**target].len() > 1) {
+            for target in [then, otherwise]
+                .into_iter()
+                .filter(|target| graph.predecessors[**target].len() > 1)
+            {
                 let is_cold = function.blocks[id].is_cold || function.blocks[*target].is_cold;
-                *target = function.blocks.push(Block { exit: Exit::Jump(*target, Vec::new()), is_cold, ..Block::default() });
+                *target = function.blocks.push(Block {
+                    exit: Exit::Jump(*target, Vec::new()),
+                    is_cold,
+                    ..Block::default()
+                });
             }
         }
         function.blocks[id].exit = exit;

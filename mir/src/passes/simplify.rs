@@ -19,7 +19,8 @@ pub fn run(context: &Context, function: &mut Function) {
     for _ in 0..if function.is_optimised { MAX_ROUNDS } else { 1 } {
         let graph = function.graph();
         drop_unreachable(function, &graph);
-        let changed = drop_trivial_params(function, &graph) | thread_jumps(context, function, &graph);
+        let changed =
+            drop_trivial_params(function, &graph) | thread_jumps(context, function, &graph);
         merge_chains(function);
         if !changed {
             break;
@@ -39,10 +40,17 @@ fn drop_trivial_params(function: &mut Function, graph: &Graph<BlockId>) -> bool 
     for &id in &graph.order[1..] {
         for index in (0..function.blocks[id].params.len()).rev() {
             let param = function.blocks[id].params[index];
-            let resolve = |value| std::iter::successors(Some(value), |value| replacements.get(value).copied()).last();
-            let passed = graph.predecessors[id].iter().filter_map(|&from| resolve(function.blocks[from].exit.args()[index]));
+            let resolve = |value| {
+                std::iter::successors(Some(value), |value| replacements.get(value).copied()).last()
+            };
+            let passed = graph.predecessors[id]
+                .iter()
+                .filter_map(|&from| resolve(function.blocks[from].exit.args()[index]));
             let mut others = passed.filter(|&value| value != param);
-            let Some(only) = others.next().filter(|&first| others.all(|other| other == first)) else { continue };
+            let Some(only) = others.next().filter(|&first| others.all(|other| other == first))
+            else {
+                continue;
+            };
             replacements.insert(param, only);
             function.blocks[id].params.remove(index);
             for &from in &graph.predecessors[id] {
@@ -64,7 +72,9 @@ fn passable_blocks(function: &Function, graph: &Graph<BlockId>) -> IdVec<BlockId
         operands.for_each(|&value| use_counts[value] += 1);
     }
     let passable = function.blocks.iter().map(|(id, block)| {
-        let is_local = |param: &Value| use_counts[*param] == block.exit.args().iter().filter(|&arg| arg == param).count();
+        let is_local = |param: &Value| {
+            use_counts[*param] == block.exit.args().iter().filter(|&arg| arg == param).count()
+        };
         block.insts.is_empty() && !graph.is_loop_header(id) && block.params.iter().all(is_local)
     });
     passable.collect()
@@ -100,7 +110,11 @@ fn exit_through(block: &Block, args: &[Value]) -> Option<Exit> {
     }
     let mut exit = block.exit.clone();
     for value in exit.args_mut() {
-        *value = block.params.iter().position(|param| param == value).map_or(*value, |index| args[index]);
+        *value = block
+            .params
+            .iter()
+            .position(|param| param == value)
+            .map_or(*value, |index| args[index]);
     }
     Some(exit)
 }
@@ -112,15 +126,20 @@ fn sharpen_branch(
     id: BlockId,
     tests: &FxHashMap<Value, (Test, Vec<Value>, bool)>,
 ) -> bool {
-    let Exit::Branch { test, ref args, then, otherwise } = function.blocks[id].exit else { return false };
+    let Exit::Branch { test, ref args, then, otherwise } = function.blocks[id].exit else {
+        return false;
+    };
     let proofs: Vec<_> = args.iter().map(|&arg| function.values[arg].proof).collect();
     // Only `prove` folds a guard, because it must also merge the guard's region.
-    let answer = proof::decide(context, function, test, args, &proofs).filter(|_| !matches!(test, Test::Guard(_)));
+    let answer = proof::decide(context, function, test, args, &proofs)
+        .filter(|_| !matches!(test, Test::Guard(_)));
     let source = args.first().and_then(|arg| tests.get(arg)).filter(|_| test == Test::Truthy);
     function.blocks[id].exit = match (answer, source.cloned()) {
         (Some(truth), _) => Exit::Jump(if truth { then } else { otherwise }, Vec::new()),
         (_, Some((test, args, true))) => Exit::Branch { test, args, then, otherwise },
-        (_, Some((test, args, false))) => Exit::Branch { test, args, then: otherwise, otherwise: then },
+        (_, Some((test, args, false))) => {
+            Exit::Branch { test, args, then: otherwise, otherwise: then }
+        }
         _ => return false,
     };
     true
@@ -133,9 +152,11 @@ fn merge_chains(function: &mut Function) {
     for &id in &graph.order {
         while let Exit::Jump(next, ref args) = function.blocks[id].exit
             && graph.predecessors[next].len() == 1
-            && (function.blocks[id].is_cold == function.blocks[next].is_cold || function.blocks[id].insts.is_empty())
+            && (function.blocks[id].is_cold == function.blocks[next].is_cold
+                || function.blocks[id].insts.is_empty())
         {
-            replacements.extend(function.blocks[next].params.iter().copied().zip(args.iter().copied()));
+            replacements
+                .extend(function.blocks[next].params.iter().copied().zip(args.iter().copied()));
             let next = std::mem::take(&mut function.blocks[next]);
             let block = &mut function.blocks[id];
             block.insts.extend(next.insts);
@@ -150,7 +171,8 @@ fn merge_chains(function: &mut Function) {
 fn compact(function: &mut Function) {
     let graph = function.graph();
     for &id in &graph.order[1..] {
-        let mut forward = graph.predecessors[id].iter().filter(|&&from| graph.rank(from) < graph.rank(id));
+        let mut forward =
+            graph.predecessors[id].iter().filter(|&&from| graph.rank(from) < graph.rank(id));
         let follows_cold = forward.all(|&from| function.blocks[from].is_cold);
         function.blocks[id].is_cold |= follows_cold;
     }

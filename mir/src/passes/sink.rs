@@ -52,10 +52,20 @@ fn sink(
     let mut folded = Vec::new();
     let mut end = start;
     for (position, &Use { at, operand }) in uses.iter().enumerate() {
-        let Some(inst) = function.blocks[at.block].insts.get(at.index).filter(|_| operand == 0).cloned() else { break };
-        let precedes_rest = uses[position + 1..].iter().all(|later| later.at != at && graph.dominates(at.block, later.at.block));
+        let Some(inst) =
+            function.blocks[at.block].insts.get(at.index).filter(|_| operand == 0).cloned()
+        else {
+            break;
+        };
+        let precedes_rest = uses[position + 1..]
+            .iter()
+            .all(|later| later.at != at && graph.dominates(at.block, later.at.block));
         let result = if let Op::SlotGet(index) = inst.op {
-            allocation.slots.get(index).copied().filter(|&value| value != function.raw(layout::NONE))
+            allocation
+                .slots
+                .get(index)
+                .copied()
+                .filter(|&value| value != function.raw(layout::NONE))
         } else if precedes_rest && runs_once_after(graph, end.block, at.block) {
             allocation.absorb(context, function, &inst).map(|()| {
                 end = at;
@@ -93,7 +103,9 @@ impl Allocation {
                 return Some(());
             }
             Op::SlotSet(index, _) if !self.is_frozen => (index, inst.args[1]),
-            Op::Intrinsic(Intrinsic::SlotPut, _) => (usize::try_from(function.fixnum_of(inst.args[1])?).ok()?, inst.args[2]),
+            Op::Intrinsic(Intrinsic::SlotPut, _) => {
+                (usize::try_from(function.fixnum_of(inst.args[1])?).ok()?, inst.args[2])
+            }
             _ => return None,
         };
         let unset = function.raw(layout::NONE);

@@ -22,7 +22,8 @@ pub fn uses(function: &Function, blocks: &[BlockId]) -> IdVec<Value, Vec<Use>> {
     let mut uses: IdVec<Value, Vec<Use>> = IdVec::filled(Vec::new(), function.values.len());
     for &id in blocks {
         let block = &function.blocks[id];
-        let operand_lists = block.insts.iter().map(|inst| &inst.args[..]).chain([block.exit.args()]);
+        let operand_lists =
+            block.insts.iter().map(|inst| &inst.args[..]).chain([block.exit.args()]);
         for (index, operands) in operand_lists.enumerate() {
             for (operand, &value) in operands.iter().enumerate() {
                 uses[value].push(Use { at: Point { block: id, index }, operand });

@@ -46,8 +46,19 @@ impl Kinds {
     pub const POINTER: Kinds = Kinds(Kinds::OBJECT.0 | Kinds::BIGNUM.0);
 
     const NAMES: [&str; 13] = [
-        "nil", "false", "true", "undefined", "Fixnum", "Bignum", "Float", "Symbol", "String", "Array", "Hash",
-        "Proc", "object",
+        "nil",
+        "false",
+        "true",
+        "undefined",
+        "Fixnum",
+        "Bignum",
+        "Float",
+        "Symbol",
+        "String",
+        "Array",
+        "Hash",
+        "Proc",
+        "object",
     ];
 
     pub fn is_within(self, other: Kinds) -> bool {
@@ -194,7 +205,8 @@ impl Proof {
     }
 
     pub fn join(self, other: Proof) -> Proof {
-        let (mut joined, rest) = if self.kinds.meets(Kinds::FIXNUM) { (self, other) } else { (other, self) };
+        let (mut joined, rest) =
+            if self.kinds.meets(Kinds::FIXNUM) { (self, other) } else { (other, self) };
         if rest.kinds.meets(Kinds::FIXNUM) {
             joined.low = joined.low.min(rest.low);
             joined.high = joined.high.max(rest.high);

@@ -61,7 +61,10 @@ fn arithmetic(intrinsic: Intrinsic, operands: &[Proof]) -> Option<Proof> {
     let ((a, b), (c, d)) = (bounds(*left), bounds(*right));
     let corners = |apply: fn(i128, i128) -> i128, (c, d): (i128, i128)| {
         let corners = [apply(a, c), apply(a, d), apply(b, c), apply(b, d)];
-        (corners.into_iter().fold(i128::MAX, i128::min), corners.into_iter().fold(i128::MIN, i128::max))
+        (
+            corners.into_iter().fold(i128::MAX, i128::min),
+            corners.into_iter().fold(i128::MIN, i128::max),
+        )
     };
     let counts = (c.clamp(0, 64), d.clamp(0, 64));
     let (low, high) = match intrinsic {
@@ -88,7 +91,13 @@ fn answer(surely: bool, surely_not: bool) -> Option<bool> {
 }
 
 /// The answer of a test, if the proofs of its operands settle it.
-pub fn decide(context: &Context, function: &Function, test: Test, args: &[Value], proofs: &[Proof]) -> Option<bool> {
+pub fn decide(
+    context: &Context,
+    function: &Function,
+    test: Test,
+    args: &[Value],
+    proofs: &[Proof],
+) -> Option<bool> {
     let is = |kinds| answer(proofs[0].kinds.is_within(kinds), !proofs[0].kinds.meets(kinds));
     let doubles = || Some((function.double_of(args[0])?, function.double_of(args[1])?));
     match test {
@@ -96,16 +105,21 @@ pub fn decide(context: &Context, function: &Function, test: Test, args: &[Value]
         Test::Is(kinds) => is(kinds),
         Test::Same => decide_same(function, args, proofs),
         Test::Less => answer(proofs[0].high < proofs[1].low, proofs[0].low >= proofs[1].high),
-        Test::LessOrEqual => answer(proofs[0].high <= proofs[1].low, proofs[0].low > proofs[1].high),
+        Test::LessOrEqual => {
+            answer(proofs[0].high <= proofs[1].low, proofs[0].low > proofs[1].high)
+        }
         Test::FloatEqual => doubles().map(|(left, right)| left == right),
         Test::FloatLess => doubles().map(|(left, right)| left < right),
         Test::FloatLessOrEqual => doubles().map(|(left, right)| left <= right),
         Test::Frozen => answer(!proofs[0].kinds.meets(Kinds::OBJECT), false),
-        Test::Unwound => matches!(function.const_of(args[0]), Some(Const::Immediate(_))).then_some(false),
+        Test::Unwound => {
+            matches!(function.const_of(args[0]), Some(Const::Immediate(_))).then_some(false)
+        }
         Test::Class(class) => decide_class(context, class, proofs[0]),
         Test::Guard(region) => {
             let region = &function.regions[region];
-            decide_class(context, region.guarded?, proofs[0]).filter(|&is_class| !is_class || region.may_merge)
+            decide_class(context, region.guarded?, proofs[0])
+                .filter(|&is_class| !is_class || region.may_merge)
         }
         Test::Lambda | Test::Jump | Test::Ready(_) | Test::Callable(_) => None,
     }
@@ -121,7 +135,9 @@ fn decide_same(function: &Function, args: &[Value], proofs: &[Proof]) -> Option<
     if let (Some(left), Some(right)) = (proofs[0].immediate(), proofs[1].immediate()) {
         return Some(left == right);
     }
-    let are_names = args.iter().all(|&arg| matches!(function.const_of(arg), Some(Const::Symbol(_) | Const::Module(_))));
+    let are_names = args
+        .iter()
+        .all(|&arg| matches!(function.const_of(arg), Some(Const::Symbol(_) | Const::Module(_))));
     let mut shared = proofs[0].kinds & proofs[1].kinds;
     if proofs[0].high < proofs[1].low || proofs[1].high < proofs[0].low {
         shared = shared - Kinds::FIXNUM;
@@ -132,7 +148,13 @@ fn decide_same(function: &Function, args: &[Value], proofs: &[Proof]) -> Option<
 }
 
 /// What a test's giving `truth` shows about each of its first two operands.
-pub fn refinements(context: &Context, function: &Function, test: Test, truth: bool, proofs: &[Proof]) -> [Option<Proof>; 2] {
+pub fn refinements(
+    context: &Context,
+    function: &Function,
+    test: Test,
+    truth: bool,
+    proofs: &[Proof],
+) -> [Option<Proof>; 2] {
     let keep = |kinds| if truth { proofs[0].within(kinds) } else { proofs[0].without(kinds) };
     let of_class = |class| truth.then(|| Proof::of_class(context.world, class));
     match test {
@@ -142,7 +164,11 @@ pub fn refinements(context: &Context, function: &Function, test: Test, truth: bo
         Test::Guard(region) => [function.regions[region].guarded.and_then(of_class), None],
         Test::Less | Test::LessOrEqual => {
             let gap = i64::from((test == Test::Less) == truth);
-            let mut pair = if truth { ordered(proofs[0], proofs[1], gap) } else { ordered(proofs[1], proofs[0], gap) };
+            let mut pair = if truth {
+                ordered(proofs[0], proofs[1], gap)
+            } else {
+                ordered(proofs[1], proofs[0], gap)
+            };
             if !truth {
                 pair.reverse();
             }
@@ -164,7 +190,9 @@ fn ordered(small: Proof, large: Proof, gap: i64) -> [Proof; 2] {
 fn excluding(proof: Proof, other: Proof) -> Option<Proof> {
     other.immediate()?;
     match other.kinds {
-        Kinds::FIXNUM if proof.low == other.low && proof.low < proof.high => Some(Proof { low: proof.low + 1, ..proof }),
+        Kinds::FIXNUM if proof.low == other.low && proof.low < proof.high => {
+            Some(Proof { low: proof.low + 1, ..proof })
+        }
         Kinds::FIXNUM => None,
         kinds => Some(proof.without(kinds)),
     }
