@@ -13,7 +13,9 @@ pub fn find(name: &str) -> Option<u8> {
     let mut entries = TABLE.split("\nENCODING(").skip(1);
     let has_name = |entry: &str| {
         let name_and_aliases = entry.split('"').skip(1).step_by(2).take(2);
-        name_and_aliases.flat_map(str::split_whitespace).any(|known| known.eq_ignore_ascii_case(name))
+        name_and_aliases
+            .flat_map(str::split_whitespace)
+            .any(|known| known.eq_ignore_ascii_case(name))
     };
     entries.position(has_name).map(|index| index as u8)
 }

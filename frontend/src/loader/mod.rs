@@ -87,6 +87,7 @@ fn add_bodies(
             range: error.location().start()..error.location().end(),
         })
         .collect();
+    problems.dedup();
     let mut source =
         Source { file, is_entry: program.entry == Some(file), encoding: encodings::UTF_8 };
     match encodings::of_source(&text) {

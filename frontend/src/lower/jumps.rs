@@ -10,7 +10,7 @@ use crate::syntax::argument_list;
 /// A construct that a jump from inside it has to deal with.
 pub enum Context {
     Loop(Loop),
-    /// Code under an ensure clause, with the blocks that wait for the clause and where they go then.
+    /// Code under an ensure clause, with the blocks that wait for it and where they then go.
     Ensured(Vec<(BlockId, Jump)>),
     /// Code that runs with `$!` changed from `saved`.
     Handling {

@@ -52,6 +52,7 @@ pub struct Source {
 }
 
 /// Something in the file that cannot be compiled.
+#[derive(PartialEq)]
 pub struct Problem {
     pub message: String,
     pub range: Range<u32>,

@@ -91,7 +91,8 @@ impl Lowerer<'_> {
             },
             as_if_node(node) => {
                 self.guarded_pattern(node.statements(), subject, failure);
-                self.check_with(failure, "guard", &[], |this, no| this.require(&node.predicate(), no));
+                let guard = node.predicate();
+                self.check_with(failure, "guard", &[], |this, no| this.require(&guard, no));
             },
             as_unless_node(node) => {
                 self.guarded_pattern(node.statements(), subject, failure);
