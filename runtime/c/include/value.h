@@ -49,7 +49,7 @@ enum {
 #define SP_CLASS_ID_NEVER 1
 
 enum {
-#define ENCODING(id, name) SP_ENCODING_##id,
+#define ENCODING(id, ...) SP_ENCODING_##id,
 #include "encodings.def"
 #undef ENCODING
     SP_ENCODING_COUNT

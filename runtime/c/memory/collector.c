@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "../model/model.h"
+#include "text.h"
 #include "memory.h"
 
 #define MEBIBYTE ((size_t)1 << 20)
@@ -52,6 +53,8 @@ static void release(SpHeader *object) {
     }
     if (object->kind == SP_KIND_MODULE) {
         sp_release_module((SpModule *)object);
+    } else if (object->kind == SP_KIND_STRING && (object->flags & SP_FLAG_INTERNED)) {
+        sp_forget_interned((SpString *)object);
     } else if (object->kind == SP_KIND_DATA && ((SpData *)object)->type->release != NULL) {
         ((SpData *)object)->type->release(object);
     }

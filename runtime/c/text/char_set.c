@@ -1,0 +1,287 @@
+/* The sets of characters that tr, count, delete and squeeze take: "a-z", "^aeiou". */
+#include "text.h"
+
+/* Reads the ranges of a set, from the left. */
+typedef struct Ranges {
+    SpString *text;
+    int64_t offset;
+    bool negated;
+    uint32_t low;
+    uint32_t high;
+} Ranges;
+
+static inline bool has_more(const Ranges *ranges) { return ranges->offset < ranges->text->size; }
+
+static inline uint32_t take_code(Ranges *ranges) {
+    SpChar character = sp_char_at(ranges->text, ranges->offset);
+    uint8_t byte = ranges->text->bytes[ranges->offset];
+    ranges->offset += character.size;
+    return character.code == SP_NO_CODE ? byte : character.code;
+}
+
+static Ranges ranges_of(SpString *text, bool may_negate) {
+    Ranges ranges = {.text = text};
+    ranges.negated = may_negate && text->size > 0 && take_code(&ranges) == '^' && has_more(&ranges);
+    ranges.offset = ranges.negated ? ranges.offset : 0;
+    return ranges;
+}
+
+/* Moves to the next range. A lone character is a range too. */
+static inline bool next_range(Ranges *ranges) {
+    if (!has_more(ranges)) {
+        return false;
+    }
+    ranges->low = ranges->high = take_code(ranges);
+    Ranges ahead = *ranges;
+    if (ranges->low == '\\' && has_more(ranges)) {
+        uint32_t code = ahead.low = ahead.high = take_code(&ahead);
+        if (code == '\\' || code == '-' || code == '^') {
+            *ranges = ahead;
+        }
+        ahead = *ranges;
+    }
+    if (has_more(&ahead) && take_code(&ahead) == '-' && has_more(&ahead)) {
+        ahead.high = take_code(&ahead);
+        *ranges = ahead;
+    }
+    return true;
+}
+
+static bool check_valid(SpString *string) {
+    if (sp_code_range(string) == SP_RANGE_BROKEN && !sp_is_single_byte(sp_encoding_of(string))) {
+        return sp_raise("ArgumentError", "invalid byte sequence in %s",
+                        sp_encoding_name_c(sp_encoding_of(string)));
+    }
+    return true;
+}
+
+/* Returns false if it raised. */
+static bool check_set(SpString *string, SpString *text, bool may_negate) {
+    if (sp_joint_encoding(string, text) < 0 || !check_valid(text)) {
+        return false;
+    }
+    for (Ranges ranges = ranges_of(text, may_negate); next_range(&ranges);) {
+        if (ranges.low > ranges.high && ranges.low < 0x80) {
+            return sp_raise("ArgumentError", "invalid range \"%c-%c\" in string transliteration",
+                            (int)ranges.low, (int)ranges.high);
+        }
+        if (ranges.low > ranges.high) {
+            return sp_raise("ArgumentError", "invalid range in string transliteration");
+        }
+    }
+    return true;
+}
+
+/* The last place of `code` in the expanded set, or -1. */
+static int64_t place_in(SpString *text, uint32_t code) {
+    int64_t place = -1, passed = 0;
+    for (Ranges ranges = ranges_of(text, true); next_range(&ranges);) {
+        if (code >= ranges.low && code <= ranges.high) {
+            place = passed + code - ranges.low;
+        }
+        passed += ranges.high - ranges.low + 1;
+    }
+    return place;
+}
+
+/* ---- The intersection of several sets ---- */
+
+typedef struct CharSet {
+    /* For codes below 256. */
+    uint64_t bits[4];
+    const SpArray *sets;
+    /* Whether some higher code may be a member. */
+    bool reaches_higher;
+} CharSet;
+
+static bool make_set(CharSet *set, SpString *string, const SpArray *sets) {
+    *set = (CharSet){{~0ull, ~0ull, ~0ull, ~0ull}, sets, true};
+    for (int64_t i = 0; i < sets->size; i++) {
+        if (!check_set(string, (String)sets->items[i], true)) {
+            return false;
+        }
+        uint64_t bits[4] = {0};
+        Ranges ranges = ranges_of((String)sets->items[i], true);
+        bool reaches_higher = ranges.negated;
+        while (next_range(&ranges)) {
+            for (uint32_t code = ranges.low; code <= ranges.high && code < 256; code++) {
+                bits[code / 64] |= 1ull << code % 64;
+            }
+            reaches_higher |= ranges.high >= 256;
+        }
+        for (int word = 0; word < 4; word++) {
+            set->bits[word] &= ranges.negated ? ~bits[word] : bits[word];
+        }
+        set->reaches_higher &= reaches_higher;
+    }
+    return true;
+}
+
+static inline bool contains(const CharSet *set, uint32_t code) {
+    if (code < 256) {
+        return set->bits[code / 64] >> code % 64 & 1;
+    }
+    for (int64_t i = 0; set->reaches_higher && i < set->sets->size; i++) {
+        SpString *text = (String)set->sets->items[i];
+        if ((place_in(text, code) >= 0) == ranges_of(text, true).negated) {
+            return false;
+        }
+    }
+    return set->reaches_higher;
+}
+
+/* Whether testing each byte gives the same answers as testing each character. */
+static bool works_on_bytes(const CharSet *set, SpString *string) {
+    bool only_ascii = !set->reaches_higher && set->bits[2] == 0 && set->bits[3] == 0;
+    return (only_ascii && sp_is_utf8(sp_encoding_of(string))) || sp_bytewise(string);
+}
+
+static inline SpChar unit_at(SpString *string, int64_t offset, bool bytewise) {
+    return bytewise ? (SpChar){string->bytes[offset], 1} : sp_char_at(string, offset);
+}
+
+Any sp_string_count(String string, Array sets) {
+    CharSet set;
+    if (!make_set(&set, string, sets)) {
+        return SP_UNWIND;
+    }
+    int64_t count = 0;
+    if (works_on_bytes(&set, string)) {
+        for (int64_t i = 0; i < string->size; i++) {
+            count += contains(&set, string->bytes[i]);
+        }
+        return sp_fixnum(count);
+    }
+    if (!check_valid(string)) {
+        return SP_UNWIND;
+    }
+    SpChar character;
+    for (int64_t offset = 0; offset < string->size; offset += character.size) {
+        character = sp_char_at(string, offset);
+        count += contains(&set, character.code);
+    }
+    return sp_fixnum(count);
+}
+
+/* Drops the members of the set: all of them, or only those that repeat the character before. */
+static inline SpString *drop_members(SpString *string, const SpArray *sets, bool only_repeats) {
+    CharSet set;
+    if (!make_set(&set, string, sets) || !check_valid(string)) {
+        return NULL;
+    }
+    SpString *result = sp_empty_string(string->size, sp_encoding_of(string));
+    bool bytewise = works_on_bytes(&set, string);
+    uint8_t *out = result->bytes;
+    SpChar character = {SP_NO_CODE, 0};
+    for (int64_t offset = 0; offset < string->size; offset += character.size) {
+        uint32_t previous = character.code;
+        character = unit_at(string, offset, bytewise);
+        if ((only_repeats && character.code != previous) || !contains(&set, character.code)) {
+            sp_copy_bytes(out, string->bytes + offset, character.size);
+            out += character.size;
+        }
+    }
+    result->size = out - result->bytes;
+    return result;
+}
+
+String sp_string_delete(String string, Array sets) { return drop_members(string, sets, false); }
+String sp_string_squeeze(String string, Array sets) { return drop_members(string, sets, true); }
+
+String sp_string_trim(String string, Array sets, Bool left, Bool right) {
+    CharSet set;
+    if (!make_set(&set, string, sets) || !check_valid(string)) {
+        return NULL;
+    }
+    int64_t start = 0, end = string->size;
+    while (left && start < end && contains(&set, sp_char_at(string, start).code)) {
+        start += sp_char_at(string, start).size;
+    }
+    while (right && start < end) {
+        int64_t last = sp_string_char_start(string, end - 1);
+        if (!contains(&set, sp_char_at(string, last).code)) {
+            break;
+        }
+        end = last;
+    }
+    return sp_string_piece(string, start, end - start);
+}
+
+/* ---- Translation ---- */
+
+/* Gives the characters of a set one by one, and then its last for ever. */
+static inline uint32_t next_target(Ranges *to) {
+    if (to->offset > 0 && to->low < to->high) {
+        return ++to->low;
+    }
+    next_range(to);
+    return to->low;
+}
+
+/* The character at this place in the expanded set, or its last. */
+static uint32_t target_at(SpString *to, int64_t place) {
+    Ranges ranges = ranges_of(to, false);
+    while (next_range(&ranges)) {
+        if (place <= ranges.high - ranges.low) {
+            return ranges.low + place;
+        }
+        place -= ranges.high - ranges.low + 1;
+    }
+    return ranges.high;
+}
+
+/* What `code` becomes, or SP_NO_CODE. */
+static uint32_t translate_code(SpString *from, SpString *to, uint32_t code) {
+    int64_t place = place_in(from, code);
+    if (ranges_of(from, true).negated) {
+        return place >= 0 ? SP_NO_CODE : target_at(to, INT64_MAX);
+    }
+    return place < 0 ? SP_NO_CODE : target_at(to, place);
+}
+
+/* Fills in translate_code's answers for codes below 256. */
+static void fill_table(uint32_t table[256], SpString *from, SpString *to) {
+    Ranges sources = ranges_of(from, true), targets = ranges_of(to, false);
+    uint32_t fallback = sources.negated ? target_at(to, INT64_MAX) : SP_NO_CODE;
+    for (int code = 0; code < 256; code++) {
+        table[code] = fallback;
+    }
+    while (next_range(&sources)) {
+        for (uint32_t code = sources.low; code <= sources.high; code++) {
+            uint32_t target = sources.negated ? SP_NO_CODE : next_target(&targets);
+            if (code < 256) {
+                table[code] = target;
+            }
+        }
+    }
+}
+
+String sp_string_translate(String string, String from, String to, Bool squeeze) {
+    if (!check_set(string, from, true) || !check_set(string, to, false) || !check_valid(string) ||
+        sp_joint_encoding(from, to) < 0) {
+        return NULL;
+    }
+    uint32_t table[256];
+    fill_table(table, from, to);
+    SpString *result = sp_empty_string(string->size, sp_encoding_of(string));
+    bool bytewise = sp_bytewise(string);
+    uint32_t target = SP_NO_CODE;
+    SpChar character;
+    for (int64_t offset = 0; offset < string->size; offset += character.size) {
+        uint32_t previous = target;
+        character = unit_at(string, offset, bytewise);
+        target =
+            character.code < 256 ? table[character.code] : translate_code(from, to, character.code);
+        if (target == SP_NO_CODE) {
+            sp_append_bytes(result, string->bytes + offset, character.size);
+        } else if (squeeze && target == previous) {
+            continue;
+        } else if (target < 0x80 && bytewise) {
+            sp_append_byte(result, target);
+        } else {
+            result->header.first = sp_string_joint_encoding(string, to);
+            sp_append_char(result, target);
+        }
+    }
+    return result;
+}

@@ -1,0 +1,332 @@
+/* The storage of Strings: making, sharing, growing and changing them. */
+#include "text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* A String of bytes that it does not own. */
+static inline SpString *borrowing_string(const uint8_t *bytes, int64_t size, uint8_t encoding) {
+    SpString *string = sp_allocate_cell(sizeof *string, SP_CLASS_ID(STRING), SP_KIND_STRING);
+    string->header.first = encoding;
+    string->size = size;
+    string->bytes = (uint8_t *)bytes;
+    string->capacity = 0;
+    return string;
+}
+
+SpValue sp_string_literal(const uint8_t *bytes, uint64_t size, uint64_t encoding) {
+    return (SpValue)borrowing_string(bytes, size, encoding);
+}
+
+SpString *sp_try_large_string(int64_t capacity, uint8_t encoding) {
+    size_t granted;
+    uint8_t *bytes = sp_allocate_buffer(capacity, &granted);
+    if (bytes == NULL) {
+        return NULL;
+    }
+    SpString *string = borrowing_string(bytes, 0, encoding);
+    string->capacity = granted;
+    return string;
+}
+
+SpString *sp_large_string(int64_t capacity, uint8_t encoding) {
+    SpString *string = sp_try_large_string(capacity, encoding);
+    if (string == NULL) {
+        sp_out_of_memory();
+    }
+    return string;
+}
+
+static inline SpString *copied_string(const uint8_t *bytes, size_t size, uint8_t encoding) {
+    SpString *string = sp_empty_string(size, encoding);
+    sp_copy_bytes(string->bytes, bytes, size);
+    string->size = size;
+    return string;
+}
+
+SpString *sp_new_string(const void *bytes, size_t size, uint8_t encoding) {
+    return copied_string(bytes, size, encoding);
+}
+
+SpString *sp_new_string_c(const char *text) {
+    return sp_new_string(text, strlen(text), SP_ENCODING_UTF_8);
+}
+
+SpString *sp_new_ascii_string(const void *bytes, size_t size) {
+    SpString *string = copied_string(bytes, size, SP_ENCODING_US_ASCII);
+    string->header.second = SP_RANGE_ASCII;
+    return string;
+}
+
+const char *sp_string_to_c(const SpString *string) {
+    SpString *copy = sp_large_string(string->size + 1, SP_ENCODING_BINARY);
+    sp_append_bytes(copy, string->bytes, string->size);
+    sp_append_byte(copy, '\0');
+    return (const char *)copy->bytes;
+}
+
+String sp_string_with_capacity(Int capacity, Int encoding) {
+    SpString *string = capacity > SP_INLINE_BYTES ? sp_try_large_string(capacity, encoding) : NULL;
+    return string ? string : sp_empty_string(capacity > SP_INLINE_BYTES ? 0 : capacity, encoding);
+}
+
+void sp_string_grow(SpString *string, int64_t capacity) {
+    int64_t roomy = capacity > string->size ? string->size * 2 : 0;
+    roomy = roomy > 48 ? roomy : 48;
+    size_t granted;
+    uint8_t *bytes = sp_allocate_buffer(capacity > roomy ? capacity : roomy, &granted);
+    if (bytes == NULL) {
+        sp_out_of_memory();
+    }
+    sp_copy_bytes(bytes, string->bytes, string->size);
+    string->bytes = bytes;
+    string->capacity = granted;
+    sp_touch(&string->header);
+}
+
+/* ---- Copies and pieces ---- */
+
+/* Sharing costs the source a copy at its next change, and keeps all its bytes alive. So it is for
+ * large parts, and for tails, which a loop that eats a String from the front takes. */
+static inline bool worth_sharing(const SpString *source, int64_t offset, int64_t size) {
+    return size > SP_INLINE_BYTES && (size >= source->size / 4 || offset + size == source->size);
+}
+
+String sp_string_piece(String source, Int offset, Int size) {
+    SpString *piece;
+    if (worth_sharing(source, offset, size)) {
+        source->capacity = 0;
+        piece = borrowing_string(source->bytes + offset, size, sp_encoding_of(source));
+    } else {
+        piece = copied_string(source->bytes + offset, size, sp_encoding_of(source));
+    }
+    SpCodeRange range = source->header.second;
+    piece->header.second = range == SP_RANGE_ASCII || size == source->size ? range : 0;
+    return piece;
+}
+
+String sp_string_copy(String string) {
+    /* An empty copy is about to be filled. */
+    if (string->size == 0) {
+        return sp_empty_string(32, sp_encoding_of(string));
+    }
+    return sp_string_piece(string, 0, string->size);
+}
+
+SpString *sp_frozen_copy(SpString *string) {
+    SpString *copy = sp_string_piece(string, 0, string->size);
+    copy->header.flags |= SP_FLAG_FROZEN;
+    return copy;
+}
+
+Any sp_string_frozen_copy(String string) {
+    bool reusable =
+        (string->header.flags & SP_FLAG_FROZEN) && string->header.class_id == SP_CLASS_ID(STRING);
+    return (SpValue)(reusable ? string : sp_frozen_copy(string));
+}
+
+/* ---- Joining ---- */
+
+/* The code range of two pieces of text in one encoding, side by side. */
+static inline SpCodeRange joint_range(SpCodeRange left, SpCodeRange right) {
+    if (left == SP_RANGE_ASCII) {
+        return right;
+    }
+    bool valid = left == SP_RANGE_VALID && (right == SP_RANGE_ASCII || right == SP_RANGE_VALID);
+    return valid ? SP_RANGE_VALID : SP_RANGE_UNKNOWN;
+}
+
+static inline void append_in_same_encoding(SpString *string, SpString *other) {
+    SpCodeRange range = string->size == 0 ? SP_RANGE_ASCII : string->header.second;
+    if (range != SP_RANGE_UNKNOWN) {
+        range = joint_range(range, sp_code_range(other));
+    }
+    sp_append_bytes(string, other->bytes, other->size);
+    string->header.second = range;
+}
+
+static __attribute__((noinline)) bool append_in_other_encoding(SpString *string, SpString *other) {
+    int encoding = sp_string_joint_encoding(string, other);
+    if (encoding >= 0 && other->size > 0) {
+        string->header.first = encoding;
+        append_in_same_encoding(string, other);
+    }
+    return encoding >= 0;
+}
+
+static inline bool append_if_compatible(SpString *string, SpString *other) {
+    if (sp_encoding_of(string) != sp_encoding_of(other)) {
+        return append_in_other_encoding(string, other);
+    }
+    append_in_same_encoding(string, other);
+    return true;
+}
+
+Bool sp_string_try_append(String string, String other) {
+    return !(string->header.flags & SP_FLAG_FROZEN) && append_if_compatible(string, other);
+}
+
+Any sp_string_append(String string, String other) {
+    return append_if_compatible(string, other) ? SP_NIL : sp_string_check_compatible(string, other);
+}
+
+bool sp_append_piece(SpString *string, SpString *source, int64_t offset, int64_t size) {
+    if (sp_encoding_of(string) != sp_encoding_of(source)) {
+        return sp_string_append(string, sp_string_piece(source, offset, size)) != SP_UNWIND;
+    }
+    bool ascii = (string->size == 0 || string->header.second == SP_RANGE_ASCII) &&
+                 source->header.second == SP_RANGE_ASCII;
+    sp_append_bytes(string, source->bytes + offset, size);
+    string->header.second = ascii ? SP_RANGE_ASCII : SP_RANGE_UNKNOWN;
+    return true;
+}
+
+Any sp_string_append_piece(String string, String other, Int offset, Int size) {
+    return sp_append_piece(string, other, offset, size) ? SP_NIL : SP_UNWIND;
+}
+
+SpValue sp_concat(const SpValue *parts, uint64_t count) {
+    const String *strings = (const String *)parts;
+    int64_t size = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        size += strings[i]->size;
+    }
+    uint8_t encoding = count > 0 ? sp_encoding_of(strings[0]) : SP_ENCODING_UTF_8;
+    SpString *result = sp_empty_string(size, encoding);
+    SpCodeRange range = sp_extends_ascii(encoding) ? SP_RANGE_ASCII : SP_RANGE_UNKNOWN;
+    for (uint64_t i = 0; i < count; i++) {
+        SpString *part = strings[i];
+        bool fits = sp_encoding_of(part) == sp_encoding_of(result) ||
+                    (part->header.second == SP_RANGE_ASCII && range != SP_RANGE_UNKNOWN &&
+                     sp_extends_ascii(sp_encoding_of(result)));
+        if (fits) {
+            sp_copy_bytes(sp_string_end(result), part->bytes, part->size);
+            result->size += part->size;
+            range = joint_range(range, part->header.second);
+            continue;
+        }
+        result->header.second = range;
+        if (sp_string_append(result, part) == SP_UNWIND) {
+            return SP_UNWIND;
+        }
+        range = result->header.second;
+    }
+    result->header.second = range;
+    return (SpValue)result;
+}
+
+String sp_string_plus(String left, String right) {
+    return (String)sp_concat((SpValue[]){(SpValue)left, (SpValue)right}, 2);
+}
+
+void sp_append_char(SpString *string, uint32_t code) {
+    uint8_t bytes[SP_MAX_CHAR_SIZE];
+    sp_append_bytes(string, bytes, sp_encode_char(sp_encoding_of(string), code, bytes));
+}
+
+void sp_append_format(SpString *string, const char *format, ...) {
+    char text[64];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    sp_append_c(string, text);
+}
+
+/* ---- Changes ---- */
+
+static void forget_contents(SpString *string) {
+    string->header.second = SP_RANGE_UNKNOWN;
+    string->header.flags &= ~SP_FLAG_INDEXED;
+}
+
+void sp_string_append_bytes(String string, String other) {
+    sp_append_bytes(string, other->bytes, other->size);
+}
+
+void sp_string_append_byte(String string, Int byte) {
+    bool stays_ascii = string->header.second == SP_RANGE_ASCII && (uint8_t)byte < 0x80;
+    sp_append_byte(string, (uint8_t)byte);
+    string->header.second = stays_ascii ? SP_RANGE_ASCII : SP_RANGE_UNKNOWN;
+}
+
+void sp_string_set_byte(String string, Int offset, Int byte) {
+    bool stays_ascii = string->header.second == SP_RANGE_ASCII && (uint8_t)byte < 0x80;
+    sp_string_modify(string)[offset] = (uint8_t)byte;
+    string->header.second = stays_ascii ? SP_RANGE_ASCII : SP_RANGE_UNKNOWN;
+}
+
+void sp_string_set_encoding(String string, Int encoding) {
+    bool stays_ascii = string->header.second == SP_RANGE_ASCII && sp_extends_ascii(encoding);
+    if (encoding != sp_encoding_of(string) && !stays_ascii) {
+        forget_contents(string);
+    }
+    string->header.first = encoding;
+}
+
+void sp_string_replace(String string, String other) {
+    if (string == other) {
+        return;
+    }
+    if (worth_sharing(other, 0, other->size)) {
+        other->capacity = string->capacity = 0;
+        string->bytes = other->bytes;
+        string->size = other->size;
+        sp_touch(&string->header);
+    } else {
+        string->size = 0;
+        sp_append_bytes(string, other->bytes, other->size);
+    }
+    forget_contents(string);
+    string->header.first = other->header.first;
+    string->header.second = other->header.second;
+}
+
+void sp_string_keep(String string, Int offset, Int size) {
+    if (string->header.second != SP_RANGE_ASCII) {
+        forget_contents(string);
+    }
+    string->size = size;
+    if (offset == 0 || size == 0) {
+        return;
+    }
+    if (string->capacity > 0 && size <= SP_INLINE_BYTES) {
+        memmove(string->bytes, string->bytes + offset, size);
+    } else {
+        string->bytes += offset;
+        string->capacity -= string->capacity > 0 ? offset : 0;
+    }
+}
+
+Any sp_string_splice(String string, Int offset, Int size, String other) {
+    int encoding = sp_joint_encoding(string, other);
+    if (encoding < 0) {
+        return SP_UNWIND;
+    }
+    other = other == string ? sp_string_copy(other) : other;
+    bool stays_ascii = string->header.second == SP_RANGE_ASCII && sp_all_ascii(other);
+    int64_t tail = string->size - offset - size;
+    if (offset == 0 && other->size == 0) {
+        sp_string_keep(string, size, tail);
+        return SP_NIL;
+    }
+    sp_string_extend(string, other->size > size ? other->size - size : 0);
+    uint8_t *place = sp_string_modify(string) + offset;
+    if (other->size != size) {
+        memmove(place + other->size, place + size, tail);
+    }
+    sp_copy_bytes(place, other->bytes, other->size);
+    string->size = offset + other->size + tail;
+    string->header.first = encoding;
+    string->header.second = stays_ascii ? SP_RANGE_ASCII : SP_RANGE_UNKNOWN;
+    return SP_NIL;
+}
+
+Int sp_string_bytesize(String string) { return string->size; }
+Int sp_string_byte(String string, Int index) { return string->bytes[index]; }
+Int sp_string_encoding(String string) { return sp_encoding_of(string); }
+
+Bool sp_is_string_plain(String string) {
+    return string->header.class_id == SP_CLASS_ID(STRING) &&
+           !(string->header.flags & SP_FLAG_EXTRAS);
+}
