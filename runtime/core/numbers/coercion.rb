@@ -39,6 +39,14 @@ module Core
     raise TypeError, "#{describe_operand(right)} can't be coerced into Integer"
   end
 
+  # What `left <=> right` is, going by `right <=> left`.
+  def self.reversed_comparison(left, right)
+    guard_recursion(:<=>, left) do |recursive|
+      order = right <=> left if !recursive && responds?(right, :<=>)
+      (order > 0 ? -1 : (order < 0 ? 1 : 0)) unless order.nil?
+    end
+  end
+
   def self.describe_operand(value)
     immediate = !value || Primitive.same?(value, true) || Primitive.symbol?(value) ||
                 Primitive.fixnum?(value) || Primitive.float?(value)

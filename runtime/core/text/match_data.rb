@@ -116,7 +116,7 @@ class MatchData
 
   def inspect
     labels = Primitive.regexp_names(regexp.__program)
-    groups = captures.each_with_index.map { |text, index| " #{labels[index] || index + 1}:#{text.inspect}" }
+    groups = (1...size).map { |group| " #{labels[group - 1] || group}:#{self[group].inspect}" }
     "#<MatchData #{to_s.inspect}#{groups.join}>"
   end
 end

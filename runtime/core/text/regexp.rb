@@ -114,7 +114,8 @@ class Regexp
   end
 
   def ===(subject)
-    string = Primitive.symbol?(subject) ? subject.__text : Core.try_convert(subject, String, :to_str)
+    subject = subject.__text if Primitive.symbol?(subject)
+    string = Primitive.string?(subject) ? subject : Core.try_convert(subject, String, :to_str)
     return !__find(string).nil? if string
 
     $~ = nil
@@ -177,7 +178,9 @@ class Regexp
   def inspect = @program ? Core.regexp_literal_text(@source, options) : Core.any_to_s(self)
 
   def to_s
-    return Regexp.new(source.encode("UTF-8"), options).to_s.encode(encoding) unless encoding.ascii_compatible?
+    unless encoding.ascii_compatible?
+      return Regexp.new(source.encode("UTF-8"), options).to_s.encode(encoding)
+    end
 
     body, bits = __without_outer_options || [source, options]
     off = Core.regexp_letters(~bits)
@@ -194,8 +197,9 @@ class Regexp
     body = match && (match[2] || match[4])
     return unless body && Core.quietly { Primitive.regexp_compile(body, options) }
 
-    bits = "#{match[1]}#{match[3]}".scan(/([mix]*)-?([mix]*)[:)]/).inject(options) do |all, (on, off)|
-      (all | __parse_options(on)) & ~__parse_options(off)
+    bits = options
+    "#{match[1]}#{match[3]}".__each_match(/([mix]*)-?([mix]*)[:)]/) do |letters|
+      bits = (bits | __parse_options(letters[1])) & ~__parse_options(letters[2])
     end
     [body, bits]
   end
@@ -218,7 +222,9 @@ module Core
       raise(TypeError, "wrong argument type #{describe(value)} (expected Regexp)")
   end
 
-  def self.to_regexp(value) = Primitive.kind_of?(value, Regexp) ? value : Regexp.new(to_pattern(value))
+  def self.to_regexp(value)
+    Primitive.kind_of?(value, Regexp) ? value : Regexp.new(to_pattern(value))
+  end
 
   def self.regexp_error(message, source, options)
     raise RegexpError, "#{message}: #{regexp_literal_text(source, options)}"

@@ -66,12 +66,7 @@ class String
 
   def __compare_slowly(other)
     text = Core.try_convert(other, String, :to_str)
-    return Primitive.string_compare(self, text) if text
-
-    Core.guard_recursion(:<=>, self) do |recursive|
-      order = other <=> self if !recursive && Core.responds?(other, :<=>)
-      -Core.compare(order, 0) unless order.nil?
-    end
+    text ? Primitive.string_compare(self, text) : Core.reversed_comparison(self, other)
   end
 
   def +(other) = Primitive.string_plus(self, Core.to_str(other))

@@ -57,7 +57,8 @@ class String
       return __map_case_through_unicode(mapping, options)
     end
 
-    Primitive.string_map_case(self, mapping, options) || raise(ArgumentError, "input string invalid")
+    Primitive.string_map_case(self, mapping, options) ||
+      raise(ArgumentError, "input string invalid")
   end
 
   def __legacy_letters?(index)

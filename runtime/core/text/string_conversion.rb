@@ -132,7 +132,8 @@ module Core
     end
 
     def malformed
-      raise "invalid dumped string; not wrapped with '\"' nor '\"...\".force_encoding(\"...\")' form"
+      raise "invalid dumped string; " \
+            "not wrapped with '\"' nor '\"...\".force_encoding(\"...\")' form"
     end
   end
 end

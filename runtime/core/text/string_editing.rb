@@ -75,7 +75,10 @@ class String
 
   def __last_char_offset = empty? ? 0 : Primitive.string_char_start(self, bytesize - 1)
   def __ends_with_newline? = !empty? && Primitive.string_code_at(self, __last_char_offset) == 10
-  def __chopped_size = __ends_with_newline? ? Primitive.string_chomped_size(self) : __last_char_offset
+
+  def __chopped_size
+    __ends_with_newline? ? Primitive.string_chomped_size(self) : __last_char_offset
+  end
 
   def ljust(width, filler = undefined) = __pad(width, filler) { 0 }
   def rjust(width, filler = undefined) = __pad(width, filler) { |count| count }

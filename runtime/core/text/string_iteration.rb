@@ -59,7 +59,7 @@ class String
 
   def __each_code(&block)
     text = Primitive.string_frozen_copy(self)
-    if Primitive.string_ascii?(text) || Primitive.encoding_single_byte?(Primitive.string_encoding(text))
+    if text.ascii_only? || Primitive.encoding_single_byte?(Primitive.string_encoding(text))
       text.each_byte(&block)
       return self
     end

@@ -32,7 +32,7 @@ class String
   def __slice(index, length)
     if Primitive.kind_of?(index, Regexp)
       match = $~ = index.__search(self, 0)
-      match && Primitive.match_group(match, Primitive.undefined?(length) ? 0 : match.__number(length))
+      match && match[Primitive.undefined?(length) ? 0 : match.__number(length)]
     elsif !Primitive.undefined?(length)
       Primitive.string_slice(self, Core.to_long(index), Core.to_long(length))
     elsif Primitive.string?(index)
@@ -139,9 +139,9 @@ class String
   end
 
   def byteslice(index, length = undefined)
-    return __byte_piece(Core.to_long(index), Core.to_long(length)) unless Primitive.undefined?(length)
-
-    if Primitive.kind_of?(index, Range)
+    if !Primitive.undefined?(length)
+      __byte_piece(Core.to_long(index), Core.to_long(length))
+    elsif Primitive.kind_of?(index, Range)
       offset, size = Core.range_bounds(index, bytesize)
       offset && __byte_piece(offset, size)
     else
@@ -160,7 +160,8 @@ class String
 
   def bytesplice(*arguments)
     unless [2, 3, 5].include?(arguments.size)
-      raise ArgumentError, "wrong number of arguments (given #{arguments.size}, expected 2, 3, or 5)"
+      raise ArgumentError,
+            "wrong number of arguments (given #{arguments.size}, expected 2, 3, or 5)"
     end
 
     by_range = arguments.size == 2 || (arguments.size == 3 && !Primitive.integer?(arguments[0]))

@@ -64,7 +64,8 @@ module Core
     end
 
     def self.not_found(source, destination)
-      raise Encoding::ConverterNotFoundError, "code converter not found (#{source} to #{destination})"
+      raise Encoding::ConverterNotFoundError,
+            "code converter not found (#{source} to #{destination})"
     end
 
     def initialize(source, destination, options)
@@ -88,7 +89,8 @@ module Core
     def choice(option, known, name)
       return option if option.nil? || known.include?(option)
 
-      raise ArgumentError, "unexpected value for #{name} option#{": #{option}" if Symbol === option}"
+      detail = ": #{option}" if Primitive.symbol?(option)
+      raise ArgumentError, "unexpected value for #{name} option#{detail}"
     end
 
     def xml = @xml
@@ -117,7 +119,7 @@ module Core
     end
 
     def check_convertible
-      return if [@source, @destination].all? { |each| Primitive.encoding_convertible?(each.__index) }
+      return if [@source, @destination].all? { |one| Primitive.encoding_convertible?(one.__index) }
 
       Transcoder.not_found(@source, @destination)
     end
