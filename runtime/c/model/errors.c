@@ -42,11 +42,7 @@ Any sp_unwind(Any token) {
     return SP_UNWIND;
 }
 
-SpValue sp_throw(SpValue tag, SpValue value, uint64_t is_break) {
-    if (!sp_truthy_p(((SpCell *)tag)->value)) {
-        SpValue reason = is_break ? SP_SYMBOL("break") : SP_SYMBOL("return");
-        return SP_CALL_CORE("raise_local_jump", reason, value);
-    }
+static SpValue start_jump(SpValue tag, SpValue value, bool is_break) {
     SpJump *jump = sp_allocate_cell(sizeof *jump, SP_CLASS_ID_HIDDEN, SP_KIND_JUMP);
     jump->header.first = is_break;
     jump->tag = tag;
@@ -54,11 +50,24 @@ SpValue sp_throw(SpValue tag, SpValue value, uint64_t is_break) {
     return sp_unwind((SpValue)jump);
 }
 
+SpValue sp_throw(SpValue tag, SpValue value, uint64_t is_break) {
+    if (!sp_truthy_p(((SpCell *)tag)->value)) {
+        SpValue reason = is_break ? SP_SYMBOL("break") : SP_SYMBOL("return");
+        return SP_CALL_CORE("raise_local_jump", reason, value);
+    }
+    return start_jump(tag, value, is_break);
+}
+
+/* No handler has nil for its tag. */
+Any sp_abandon_coroutine(void) { return start_jump(SP_NIL, SP_NIL, false); }
+
 Bool sp_is_jump(Any token) { return sp_has_kind(token, SP_KIND_JUMP); }
 
 SpValue sp_take_error(void) {
-    if (sp_is_jump(sp_thread.unwinding)) {
-        const SpJump *jump = (SpJump *)sp_thread.unwinding;
+    const SpJump *jump = (SpJump *)sp_thread.unwinding;
+    if (sp_is_jump(sp_thread.unwinding) && jump->tag == SP_NIL) {
+        sp_thread.unwinding = SP_NIL;
+    } else if (sp_is_jump(sp_thread.unwinding)) {
         SpValue reason = jump->header.first ? SP_SYMBOL("break") : SP_SYMBOL("return");
         SP_CALL_CORE("raise_local_jump", reason, jump->value);
     }

@@ -69,15 +69,19 @@ void sp_add_dependent(SpModule *module, SpModule *dependent) {
     module->is_inherited = true;
 }
 
+static void reserve_slots_like(SpModule *klass, const SpModule *source) {
+    for (uint32_t slot = klass->reserved_slots; slot < source->reserved_slots; slot++) {
+        sp_add_slot(klass, source->slots.entries[slot].key);
+    }
+    klass->reserved_slots = source->reserved_slots;
+}
+
 SpModule *sp_create_class(SpModule *superclass) {
     SpModule *klass = allocate_module(SP_CLASS_ID(CLASS));
     set_superclass(klass, superclass);
     sp_add_dependent(superclass, klass);
     create_singleton((SpValue)klass, sp_lookup_class((SpValue)superclass));
-    klass->reserved_slots = superclass->reserved_slots;
-    for (uint32_t slot = 0; slot < klass->reserved_slots; slot++) {
-        sp_add_slot(klass, superclass->slots.entries[slot].key);
-    }
+    reserve_slots_like(klass, superclass);
     if (superclass == SP_MODULE(BASIC_OBJECT) && !sp_is_booting) {
         sp_note_basic_class();
     }
@@ -237,6 +241,17 @@ SpValue sp_call_hook(SpValue receiver, SpValue name, SpValue argument) {
 uint32_t sp_instance_class_id(SpValue klass) { return sp_module(klass)->id; }
 
 Any sp_new_class(Any superclass) { return (SpValue)sp_create_class(sp_module(superclass)); }
+
+Any sp_copy_class(Any klass) {
+    const SpModule *source = sp_module(klass);
+    if (source->superclass == NULL) {
+        return SP_NIL;
+    }
+    SpModule *copy = sp_create_class(source->superclass);
+    copy->layout = source->layout;
+    reserve_slots_like(copy, source);
+    return (SpValue)copy;
+}
 
 /* A singleton class that the program can see must inherit its own singleton methods. */
 Any sp_singleton_class(Any object) {

@@ -1,0 +1,114 @@
+# A Proc made from a Method has it in @method, and reports that method's parameters.
+class Proc
+  def self.new(*args, **keywords, &block)
+    raise ArgumentError, "tried to create Proc object without a block" unless block
+
+    is_ready = Primitive.same?(Primitive.class_of(block), self)
+    made = is_ready ? block : Primitive.proc_copy(block, self, false)
+    made.initialize(*args, **keywords, &block)
+    made
+  end
+
+  def call(...) = Primitive.call_proc(self, ...)
+  alias [] call
+  alias === call
+  alias yield call
+
+  def to_proc = self
+  def lambda? = Primitive.lambda?(self)
+  def arity = @method ? @method.arity : Core.arity_of(self, lambda?)
+  def source_location = @method ? @method.source_location : Core.source_location_of(self)
+  def hash = Primitive.callee_code_id(self).hash
+  def binding = Core.binding_of(Primitive.proc_self(self), Primitive.proc_scope(self))
+
+  def parameters(lambda: nil)
+    return @method.parameters if @method
+
+    parameters = Core.parameters_of(self)
+    return parameters if lambda.nil? ? lambda? : lambda
+
+    parameters.map { |kind, *name| [kind == :req ? :opt : kind, *name] }
+  end
+
+  def ==(other)
+    Primitive.same?(Primitive.class_of(self), Primitive.class_of(other)) &&
+      Primitive.lambda?(other) == lambda? && Primitive.same_code?(self, other)
+  end
+  alias eql? ==
+
+  def to_s
+    path, line = source_location
+    details = "#{" #{path}:#{line}" if path}#{" (lambda)" if lambda?}#{" from method" if @method}"
+    "#{Core.any_to_s(self).chop}#{details}>".b
+  end
+  alias inspect to_s
+
+  def curry(count = undefined)
+    fewest, most = Core.argument_counts(parameters(lambda: true))
+    count = Primitive.undefined?(count) ? fewest : Core.to_long(count)
+    Core.check_arity(count, fewest, most) if lambda?
+    curried = Core.curry(self, count, [])
+    count == 0 && lambda? ? curried.call : curried
+  end
+
+  def >>(other) = Core.compose(self, Core.callable(other), lambda?)
+  def <<(other) = Core.compose(Core.callable(other), self, !Primitive.proc?(other) || other.lambda?)
+
+  def ruby2_keywords
+    Core.check_frozen(self)
+    problem = Core.keyword_passing_problem(self, "proc")
+    Core.warn("Skipping set of ruby2_keywords flag for proc (#{problem})") if problem
+    Primitive.pass_keywords(self) unless problem
+    self
+  end
+end
+
+module Core
+  # A core method shows its parameters as one written in C does.
+  def self.parameters_of(callee)
+    parameters = Primitive.callee_parameters(callee)
+    return parameters unless Primitive.core_callee?(callee)
+
+    kinds = parameters.map(&:first) - [:block]
+    kinds.all?(:req) ? kinds.map { [:req] } : [[:rest]]
+  end
+
+  # The fewest and the most arguments, where keywords count as one. The most may be nil.
+  def self.argument_counts(parameters)
+    kinds = parameters.map(&:first)
+    required = kinds.count(:req)
+    keywords = kinds.intersect?(%i[keyreq key keyrest]) ? 1 : 0
+    most = required + kinds.count(:opt) + keywords unless kinds.include?(:rest)
+    [kinds.include?(:keyreq) ? required + 1 : required, most]
+  end
+
+  def self.arity_of(callee, is_strict)
+    fewest, most = argument_counts(parameters_of(callee))
+    is_fixed = is_strict ? fewest == most : most
+    is_fixed ? fewest : -fewest - 1
+  end
+
+  def self.source_location_of(callee)
+    path, line = Primitive.callee_location(callee)
+    [path.to_s, line] if path
+  end
+
+  def self.curry(target, count, earlier)
+    step = proc do |*args|
+      all = earlier + args
+      all.size >= count ? target.call(*all) : curry(target, count, all)
+    end
+    Primitive.proc_copy(step, Proc, Primitive.lambda?(target))
+  end
+
+  def self.callable(value)
+    Primitive.proc?(value) || responds?(value, :call, true) or
+      raise TypeError, "callable object is expected"
+    value
+  end
+
+  def self.compose(first, second, is_lambda)
+    both = proc { |*args, **keywords, &block| second.call(first.call(*args, **keywords, &block)) }
+    Primitive.proc_copy(both, Proc, is_lambda)
+  end
+end

@@ -1,0 +1,142 @@
+# Loading files. Only those that were compiled into the program can be loaded.
+module Core
+  module Loader
+    BUILT_IN_FEATURES = %w[enumerator thread fiber rational complex set ruby2_keywords].freeze
+
+    @load_path = Primitive.program_load_path
+    @loaded = []
+    # The thread that is requiring each file.
+    @loading = {}
+    @waiters = []
+
+    Core.define_read_only_global(:$LOAD_PATH, @load_path)
+    Core.define_read_only_global(:$LOADED_FEATURES, @loaded)
+
+    # The index of each compiled file, by its absolute path.
+    def self.files
+      @files ||= Array.new(Primitive.program_file_count) do |index|
+        [Primitive.program_file_real_path(index), index]
+      end.to_h
+    end
+
+    def self.candidates(name)
+      return [File.expand_path(name)] if name.start_with?("/", "./", "../", "~")
+
+      @load_path.map { |folder| File.expand_path(name, Core.to_path(folder)) }
+    end
+
+    # The path under which a file was compiled, or nil.
+    def self.compiled(paths)
+      paths.find { |path| files.key?(path) } ||
+        paths.filter_map { |path| File.realpath(path) if File.file?(path) }.find { files.key?(it) }
+    end
+
+    def self.feature_paths(feature)
+      candidates("#{feature.delete_suffix(".rb").delete_suffix(".so")}.rb")
+    end
+
+    def self.provided?(feature)
+      path = compiled(feature_paths(feature))
+      path && (@loaded.include?(path) || Primitive.same?(@loading[path], Core.current_thread))
+    end
+
+    def self.require(feature)
+      return false if BUILT_IN_FEATURES.include?(feature.delete_suffix(".rb").delete_suffix(".so"))
+
+      paths = feature_paths(feature)
+      return false if @loaded.include?(feature) || paths.any? { |path| @loaded.include?(path) }
+
+      path = compiled(paths) || raise_missing(feature, paths)
+      return false if Primitive.same?(@loading[path], Core.current_thread)
+
+      Scheduler.wait_until(@waiters) { !@loading.key?(path) }
+      !@loaded.include?(path) && run_feature(path)
+    end
+
+    def self.run_feature(path)
+      @loading[path] = Core.current_thread
+      Primitive.program_file_run(files[path], nil, nil)
+      @loaded << path.dup
+      true
+    ensure
+      @loading.delete(path)
+      Scheduler.wake_all(@waiters)
+    end
+
+    def self.load(name, wrap)
+      paths = candidates(name) << File.expand_path(name)
+      path = compiled(paths) || raise_missing(name, paths)
+      wrapper = Primitive.module?(wrap) ? wrap : Module.new if wrap
+      receiver = Primitive.main_object.clone.extend(wrapper) if wrapper
+      Primitive.program_file_run(files[path], receiver, wrapper)
+      true
+    end
+
+    def self.raise_missing(name, paths)
+      reason = " (it was not compiled into this program)" if paths.any? { |path| File.file?(path) }
+      error = LoadError.new("cannot load such file -- #{name}#{reason}")
+      Primitive.variable_put(error, :@path, name)
+      raise error
+    end
+  end
+
+  # The absolute path of a compiled file, from the path that backtraces show.
+  def self.real_path_of(path)
+    index = Primitive.program_file_count.times.find { Primitive.program_file_path(it) == path }
+    Primitive.program_file_real_path(index) if index
+  end
+
+  def self.require_for_autoload(path) = Primitive.main_object.require(path)
+
+  def self.register_autoload(mod, given, path)
+    name = to_symbol(given)
+    path = to_path(path)
+    unless constant_name?(name.name)
+      raise NameError.new("autoload must be constant name: #{name}", name)
+    end
+    raise ArgumentError, "empty file name" if path.empty?
+
+    check_frozen(mod)
+    return if Primitive.constant_owner(mod, name, false)
+
+    Primitive.set_autoload(mod, name, path.dup.freeze)
+    mod.const_added(name)
+    nil
+  end
+
+  def self.pending_autoload(mod, name, inherit)
+    name = to_symbol(name)
+    owner = Primitive.constant_owner(mod, name, inherit)
+    path = Primitive.autoload_path(owner, name) if owner
+    path.dup if path && !Loader.provided?(path)
+  end
+
+  def self.innermost_module(frame)
+    scope = scope_of(frame)
+    (scope && Primitive.scope_nesting(scope).first) || Object
+  end
+end
+
+module Kernel
+  module_function
+
+  def require(feature) = Core::Loader.require(Core.to_path(feature))
+  def load(path, wrap = false) = Core::Loader.load(Core.to_path(path), wrap)
+
+  def require_relative(feature)
+    folder = File.dirname(Core.calling_path(Primitive.caller_frame))
+    Core::Loader.require(File.absolute_path(Core.to_path(feature), folder))
+  end
+
+  def autoload(name, path)
+    Core.register_autoload(Core.innermost_module(Primitive.caller_frame), name, path)
+  end
+
+  def autoload?(name, inherit = true)
+    Core.pending_autoload(Core.innermost_module(Primitive.caller_frame), name, inherit)
+  end
+end
+
+alias $: $LOAD_PATH
+alias $-I $LOAD_PATH
+alias $" $LOADED_FEATURES

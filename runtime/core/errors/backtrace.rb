@@ -1,0 +1,97 @@
+# Turns return addresses into the frames that CRuby would show.
+class Thread
+  class Backtrace
+    def self.limit = -1
+
+    class Location
+      def initialize(path, lineno, base_label, label)
+        @path = path
+        @lineno = lineno
+        @base_label = base_label
+        @label = label
+      end
+
+      def path = @path
+      def lineno = @lineno
+      def base_label = @base_label
+      def label = @label
+      def absolute_path = Core.real_path_of(@path)
+      def to_s = "#{@path}:#{@lineno}:in '#{@label}'"
+      def inspect = to_s.inspect
+    end
+  end
+end
+
+module Core
+  # Core methods for which CRuby makes no frame, or shows none.
+  FRAMELESS_METHODS = [:raise, :send, :__send__, :method_missing, :const_missing, :caller,
+                       :caller_locations, :each_caller_location].freeze
+
+  # Of a run of core frames only the outermost shows, and at the place of its caller.
+  def self.locations_of(frames)
+    locations = []
+    core_name = core_label = nil
+    Primitive.resolve_frames(frames).each do |path, line, name, owner, depth, is_core|
+      if !is_core
+        locations << location(path, line, core_name, core_label) if core_name
+        locations << location(path, line, name, frame_label(name, owner, depth))
+        core_name = nil
+      elsif depth == 0 && shows_frame?(name, owner)
+        core_name = name
+        core_label = frame_label(name, owner, 0)
+      end
+    end
+    locations
+  end
+
+  def self.location(path, line, name, label)
+    Thread::Backtrace::Location.new(path.name, line, name.name, label)
+  end
+
+  def self.shows_frame?(name, owner)
+    return false if owner.nil? || name.start_with?("__") || FRAMELESS_METHODS.include?(name)
+    return name != :new if Primitive.same?(owner, Class)
+    return name != :call if Primitive.same?(owner, Proc)
+
+    attached = Primitive.attached_object(owner)
+    !module_path(Primitive.module?(attached) ? attached : owner).start_with?("Core")
+  end
+
+  def self.frame_label(name, owner, depth)
+    attached = owner && Primitive.attached_object(owner)
+    holder = attached || owner
+    label = name.name
+    if Primitive.module?(holder) && Primitive.permanently_named?(holder)
+      label = "#{Primitive.module_name(holder)}#{attached ? "." : "#"}#{name}"
+    end
+    return label if depth == 0
+
+    depth == 1 ? "block in #{label}" : "block (#{depth} levels) in #{label}"
+  end
+
+  def self.current_locations = locations_of(Primitive.capture_frames)
+
+  # The part that `caller(start, length)` or `caller(range)` asks for.
+  def self.slice_locations(locations, start, length)
+    return locations[start] if length.nil? && Primitive.kind_of?(start, Range)
+
+    start = to_long(start)
+    length = length.nil? ? locations.size : to_long(length)
+    raise ArgumentError, "negative level (#{start})" if start < 0
+    raise ArgumentError, "negative size (#{length})" if length < 0
+
+    locations[start, length]
+  end
+end
+
+module Kernel
+  def caller_locations(start = 1, length = nil)
+    Core.slice_locations(Core.current_locations, start, length)
+  end
+
+  def caller(start = 1, length = nil)
+    Core.slice_locations(Core.current_locations, start, length)&.map(&:to_s)
+  end
+
+  module_function :caller_locations, :caller
+end
