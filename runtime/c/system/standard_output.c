@@ -1,5 +1,4 @@
 /* The buffer of the standard output. It is in C so that a fatal error can still flush it. */
-#include <errno.h>
 #include <poll.h>
 #include <unistd.h>
 

@@ -2,11 +2,22 @@
 #ifndef SPINEL_SYSTEM_H
 #define SPINEL_SYSTEM_H
 
+#include <errno.h>
+
 #include "runtime.h"
 
+#include "../../primitives/files.def"
+#include "../../primitives/process.def"
 #include "../../primitives/program.def"
 
 /* Asks running code to call Core.interrupted soon. A signal handler may call this. */
 void sp_interrupt(void);
+/* Has SIGINT raise Interrupt, and a broken pipe raise Errno::EPIPE. */
+void sp_start_signals(void);
+
+/* What a system call returned, or its errno negated. */
+static inline int64_t sp_outcome(int64_t result) { return result < 0 ? -errno : result; }
+
+static inline SpValue sp_failure(void) { return sp_fixnum(-errno); }
 
 #endif

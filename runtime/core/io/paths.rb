@@ -1,0 +1,117 @@
+# The methods of File that work on the text of paths.
+class File
+  SEPARATOR = "/"
+  Separator = SEPARATOR
+  ALT_SEPARATOR = nil
+  PATH_SEPARATOR = ":"
+
+  class << self
+    def path(path) = Core.to_path(path).dup
+    def absolute_path?(path) = Core.to_path(path).start_with?("/")
+    def split(path) = [dirname(path), basename(path)]
+
+    def basename(path, suffix = undefined)
+      path = Core.to_path(path)
+      name = Core.path_parts(path).last || path.b[0, 1]
+      suffix = Primitive.undefined?(suffix) ? "" : Core.to_str(suffix).b
+      stem = suffix == ".*" ? name[0, name.rindex(".") || 0] : name.delete_suffix(suffix)
+      (stem.empty? ? name : stem).force_encoding(path.encoding)
+    end
+
+    def dirname(path, levels = 1)
+      levels = Core.to_long(levels)
+      raise ArgumentError, "negative level: #{levels}" if levels < 0
+
+      path = Core.to_path(path)
+      folder = path.b
+      folder = folder[1..] while folder.start_with?("//")
+      [levels, folder.size + 1].min.times { folder = Core.parent_folder(folder) }
+      folder.force_encoding(path.encoding)
+    end
+
+    def extname(path)
+      name = basename(path)
+      bytes = name.b
+      bytes = bytes[1..] while bytes.start_with?(".")
+      dot = bytes.rindex(".")
+      dot ? bytes[dot..].force_encoding(name.encoding) : +""
+    end
+
+    def join(*parts)
+      texts = parts.map { |part| Primitive.array?(part) ? __join_nested(part) : __join_part(part) }
+      texts.drop(1).inject(String.new(texts.first || "")) do |path, part|
+        next Core.without_final_slashes(path) << part if part.start_with?("/")
+
+        path.end_with?("/") ? path << part : path << "/" << part
+      end
+    end
+
+    def absolute_path(path, base = nil)
+      path = Core.to_path(path)
+      Core.clean_path(path.start_with?("/") ? path : join(base ? absolute_path(base) : Dir.pwd, path))
+    end
+
+    def expand_path(path, base = nil)
+      path = Core.to_path(path)
+      return absolute_path(path, base && expand_path(base)) unless path.start_with?("~")
+
+      user, slash, rest = path[1..].partition("/")
+      home = Dir.home(user)
+      raise ArgumentError, "non-absolute home" unless home.start_with?("/")
+
+      Core.clean_path("#{home}#{slash}#{rest}")
+    end
+
+    def fnmatch(pattern, path, flags = 0)
+      pattern = Core.to_str(pattern)
+      path = Core.to_path(path)
+      flags = Core.to_long(flags)
+      patterns = flags.anybits?(FNM_EXTGLOB) ? Core::Glob.expand_braces(pattern, flags) : [pattern]
+      patterns.any? { |choice| Primitive.path_matching?(choice, path, flags) }
+    end
+    alias fnmatch? fnmatch
+
+    def __join_nested(parts)
+      Core.guard_recursion(:join, parts) do |recursive|
+        recursive ? raise(ArgumentError, "recursive array") : join(*parts)
+      end
+    end
+
+    def __join_part(part)
+      if Primitive.string?(part) && part.b.include?("\0")
+        raise ArgumentError, "string contains null byte"
+      end
+
+      Core.to_path(part)
+    end
+  end
+end
+
+module Core
+  # The names in a path, as binary Strings.
+  def self.path_parts(path) = path.b.split("/").reject(&:empty?)
+
+  def self.without_final_slashes(path)
+    path = path.byteslice(0, path.bytesize - 1) while path.getbyte(-1) == 47
+    path
+  end
+
+  def self.parent_folder(path)
+    trimmed = without_final_slashes(path)
+    slash = trimmed.rindex("/")
+    return (path.start_with?("/") ? "/" : ".").b unless slash
+
+    parent = without_final_slashes(trimmed[0, slash])
+    parent.empty? ? "/".b : parent
+  end
+
+  # An absolute path without "." and "..". Its leading slashes stay.
+  def self.clean_path(path)
+    names = []
+    path_parts(path).each do |name|
+      name == ".." ? names.pop : (names << name unless name == ".")
+    end
+    slashes = path.each_byte.take_while { |byte| byte == 47 }.size
+    (("/".b * slashes) << names.join("/")).force_encoding(path.encoding)
+  end
+end
