@@ -37,8 +37,6 @@ Any sp_class_of(Any value) { return (SpValue)sp_lookup_class(value)->real; }
 
 Int sp_address_of(Any value) { return (int64_t)(value & SP_FIXNUM_MAX); }
 
-Int sp_identity_hash(Any value) { return (int64_t)(value * 0x9e3779b97f4a7c15) >> 2; }
-
 static SpValue allocate_object(SpModule *klass) {
     /* With the header, an odd number of slots fills whole granules. */
     uint32_t count = klass->slots.used | 1;
@@ -99,3 +97,10 @@ Any sp_destructure(Any value) {
 }
 
 Any sp_main_object(void) { return sp_main; }
+
+Any sp_cell_get(Any cell) { return ((SpCell *)cell)->value; }
+
+Void sp_cell_set(Any cell, Any value) {
+    ((SpCell *)cell)->value = value;
+    sp_write_barrier(sp_header(cell), value);
+}

@@ -13,7 +13,7 @@ class Fiber
 
   def self.yield(*values) = Core.current_fiber.__yield(values.size > 1 ? values : values[0])
   def self.blocking(&) = Core.current_fiber.__while_blocking(&)
-  def self.set_scheduler(_scheduler) = raise(NotImplementedError, "fiber schedulers are not supported")
+  def self.set_scheduler(_) = raise(NotImplementedError, "fiber schedulers are not supported")
   def self.schedule(*) = raise("No scheduler is available!")
 
   def initialize(blocking: false, storage: true, &block)
@@ -178,7 +178,9 @@ class Fiber
 
   def __prepare
     return unless @state == :created
-    Kernel.raise FiberError, "can't allocate a stack for a fiber" unless Primitive.coroutine_prepare(@coroutine)
+    unless Primitive.coroutine_prepare(@coroutine)
+      Kernel.raise FiberError, "can't allocate a stack for a fiber"
+    end
 
     @state = :suspended
   end

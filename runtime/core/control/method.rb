@@ -87,10 +87,7 @@ module Core
     entry = Primitive.find_method(start, name)
     return Method.__make(receiver, start, name, entry, owner_of(start, name)) if entry
 
-    unless responds_to_missing?(receiver, name, include_all)
-      raise NameError.new("undefined method '#{name}' for #{describe_receiver(receiver)}", name,
-                          receiver: receiver)
-    end
+    raise_undefined_method(start, name) unless responds_to_missing?(receiver, name, include_all)
     Method.__make(receiver, start, name, missing_method_stub(name), Primitive.class_of(receiver))
   end
 

@@ -16,13 +16,17 @@ class Proc
 
   def to_proc = self
   def lambda? = Primitive.lambda?(self)
-  def arity = @method ? @method.arity : Core.arity_of(self, lambda?)
+  def arity = @method&.arity || (@symbol ? -2 : Core.arity_of(self, lambda?))
   def source_location = @method ? @method.source_location : Core.source_location_of(self)
   def hash = Primitive.callee_code_id(self).hash
-  def binding = Core.binding_of(Primitive.proc_self(self), Primitive.proc_scope(self))
+
+  def binding
+    Core.binding_of(Primitive.proc_self(self), Primitive.proc_scope(self), source_location)
+  end
 
   def parameters(lambda: nil)
     return @method.parameters if @method
+    return [[:req], [:rest]] if @symbol
 
     parameters = Core.parameters_of(self)
     return parameters if lambda.nil? ? lambda? : lambda
@@ -38,7 +42,8 @@ class Proc
 
   def to_s
     path, line = source_location
-    details = "#{" #{path}:#{line}" if path}#{" (lambda)" if lambda?}#{" from method" if @method}"
+    origin = @symbol ? "(&#{@symbol.inspect})" : (" #{path}:#{line}" if path)
+    details = "#{origin}#{" (lambda)" if lambda?}#{" from method" if @method}"
     "#{Core.any_to_s(self).chop}#{details}>".b
   end
   alias inspect to_s

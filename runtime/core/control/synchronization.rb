@@ -16,7 +16,8 @@ class Thread
       return self if try_lock
       raise ThreadError, "deadlock; recursive locking" if owned?
       if @owner.__local?
-        raise ThreadError, "deadlock; lock already owned by another fiber belonging to the same thread"
+        raise ThreadError, "deadlock; lock already owned by another fiber " \
+                           "belonging to the same thread"
       end
 
       Core::Scheduler.wait_until(@waiters ||= []) { try_lock }

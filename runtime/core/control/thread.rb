@@ -190,10 +190,11 @@ class Thread
   end
 
   def fetch(key, default = undefined)
-    Core.warn("block supersedes default value argument") if block_given? && !Primitive.undefined?(default)
+    has_default = !Primitive.undefined?(default)
+    Core.warn("block supersedes default value argument") if block_given? && has_default
     return self[key] if key?(key)
     return yield key if block_given?
-    return default unless Primitive.undefined?(default)
+    return default if has_default
 
     Kernel.raise KeyError.new("key not found: #{key.inspect}", receiver: self, key: key)
   end

@@ -15,7 +15,8 @@ end
 
 module Core
   def self.unwind(error)
-    if !Primitive.get(error, :frames) && !Primitive.get(error, :backtrace) && !Primitive.frozen?(error)
+    has_backtrace = Primitive.get(error, :frames) || Primitive.get(error, :backtrace)
+    unless has_backtrace || Primitive.frozen?(error)
       Primitive.set(error, :frames, Primitive.capture_frames)
     end
     Primitive.unwind(error)
@@ -131,7 +132,6 @@ module Core
       raise NameError.new("undefined local variable or method '#{name}' for #{target}", name,
                           receiver: receiver)
     end
-    target = "main:Object" if Primitive.same?(receiver, Primitive.main_object) && reason != :super
     problem = case reason
               when nil then "undefined method '#{name}'"
               when :super then "super: no superclass method '#{name}'"

@@ -37,7 +37,9 @@ module Core
       parts = chain(error).reverse.map do |link|
         lines = callers(link)
         width = lines.size.to_s.size + 4
-        numbered = lines.map.with_index(1) { |line, at| "\t#{at.to_s.rjust(width)}: from #{line}\n" }
+        numbered = lines.map.with_index(1) do |line, number|
+          "\t#{number.to_s.rjust(width)}: from #{line}\n"
+        end
         numbered.reverse.join + ended(heading(link))
       end
       "#{styled(BOLD, "Traceback")} (most recent call last):\n#{parts.join}"

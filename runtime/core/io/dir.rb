@@ -68,7 +68,8 @@ class Dir
       Core.check_boolean(sort, "sort")
       base = Primitive.kind_of?(base, Dir) ? base.path : Core.to_path(base || "")
       patterns = Core.try_convert(patterns, Array, :to_ary) || [patterns]
-      paths = patterns.flat_map { |pattern| Core::Glob.new(base, Core.to_long(flags)).find(pattern) }
+      search = Core::Glob.new(base, Core.to_long(flags))
+      paths = patterns.flat_map { |pattern| search.find(pattern) }
       block ? paths.each(&block) && nil : paths
     end
 
@@ -213,7 +214,8 @@ module Core
       pattern = Core.to_path(pattern)
       @found = []
       Glob.expand_braces(pattern, @flags).each { |choice| walk("", choice.split("/", -1), true) }
-      encoding = pattern.encoding == Encoding::US_ASCII ? Encoding.default_external : pattern.encoding
+      encoding = pattern.encoding
+      encoding = Encoding.default_external if encoding == Encoding::US_ASCII
       @found.map { |path| path.dup.force_encoding(encoding) }
     end
 

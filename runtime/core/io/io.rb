@@ -261,7 +261,8 @@ class IO
 
   def __set_internal(internal)
     internal = Core.to_str(internal) unless internal.nil? || Primitive.kind_of?(internal, Encoding)
-    @internal = internal == "-" ? nil : (internal && Encoding.find(internal)) || Encoding.default_internal
+    internal ||= Encoding.default_internal
+    @internal = internal.nil? || internal == "-" ? nil : Encoding.find(internal)
     @external ||= Encoding.default_external if @internal
     @internal = nil if @internal == @external || @external == Encoding::BINARY
   end
@@ -330,7 +331,6 @@ class IO
     self.close_on_exec = true if @fd > 2
     @offset = @buffer.bytesize
     __adopt_settings(source)
-    Primitive.change_class(self, Primitive.class_of(source))
     self
   end
 

@@ -48,7 +48,8 @@ class File
 
     def absolute_path(path, base = nil)
       path = Core.to_path(path)
-      Core.clean_path(path.start_with?("/") ? path : join(base ? absolute_path(base) : Dir.pwd, path))
+      path = join(base ? absolute_path(base) : Dir.pwd, path) unless path.start_with?("/")
+      Core.clean_path(path)
     end
 
     def expand_path(path, base = nil)

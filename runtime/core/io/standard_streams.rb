@@ -76,7 +76,9 @@ module Kernel
   def select(...) = IO.select(...)
 
   def open(path, *args, **options, &block)
-    return File.open(Core.to_path(path), *args, **options, &block) unless Core.responds?(path, :to_open)
+    unless Core.responds?(path, :to_open)
+      return File.open(Core.to_path(path), *args, **options, &block)
+    end
 
     stream = path.to_open(*args, **options)
     block ? Core.closing(stream) { yield stream } : stream

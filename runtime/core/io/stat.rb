@@ -153,9 +153,9 @@ module Kernel
   def test(command, first, second = undefined)
     letter = Primitive.string?(command) ? command[0] : Core.to_long(command).chr
     return File.identical?(first, second) if letter == "-"
-    if %w[= < >].include?(letter)
-      return Primitive.send(File.mtime(first), letter == "=" ? :== : letter.to_sym, File.mtime(second))
-    end
+
+    order = { "<" => -1, "=" => 0, ">" => 1 }[letter]
+    return (File.mtime(first) <=> File.mtime(second)) == order if order
 
     names = { b: :blockdev?, c: :chardev?, d: :directory?, e: :exist?, f: :file?, g: :setgid?,
               G: :grpowned?, k: :sticky?, l: :symlink?, o: :owned?, O: :owned?, p: :pipe?,

@@ -97,7 +97,8 @@ class IO
   end
 
   def __encode(text)
-    text = text.gsub("\n", @newline == :crlf ? "\r\n" : "\r") if @newline == :crlf || @newline == :cr
+    text = text.gsub("\n", "\r\n") if @newline == :crlf
+    text = text.tr("\n", "\r") if @newline == :cr
     return text if @external.nil? || @external == Encoding::BINARY
 
     text.encode(@external, **(@conversion || {}))
@@ -138,7 +139,9 @@ class IO
 
   # A stream that cannot seek keeps what it has read ahead.
   def __give_back_read_ahead
-    @offset = @buffer.bytesize if __buffered > 0 && Primitive.fd_seek(@fd, -__buffered, SEEK_CUR) >= 0
+    return if __buffered == 0 || Primitive.fd_seek(@fd, -__buffered, SEEK_CUR) < 0
+
+    @offset = @buffer.bytesize
   end
 end
 

@@ -31,10 +31,12 @@ end
 module Core
   def self.check_inheritable(superclass)
     unless Primitive.class?(superclass)
-      given = superclass.nil? ? "nil" : "an instance of #{class_name(superclass)}"
-      raise TypeError, "superclass must be an instance of Class (given #{given})"
+      raise TypeError, "superclass must be an instance of Class " \
+                       "(given an instance of #{class_name(superclass)})"
     end
-    raise TypeError, "can't make subclass of singleton class" if Primitive.attached_object(superclass)
+    if Primitive.attached_object(superclass)
+      raise TypeError, "can't make subclass of singleton class"
+    end
     raise TypeError, "can't make subclass of Class" if Primitive.same?(superclass, Class)
   end
 

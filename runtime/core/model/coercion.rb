@@ -101,13 +101,14 @@ module Core
   end
 
   def self.responds?(value, name, include_all = false)
-    return ask_respond_to(value, name, include_all) ? true : false if overrides?(value, :respond_to?)
+    return !!ask_respond_to(value, name, include_all) if overrides?(value, :respond_to?)
 
-    Primitive.responding?(value, name, include_all) || responds_to_missing?(value, name, include_all)
+    Primitive.responding?(value, name, include_all) ||
+      responds_to_missing?(value, name, include_all)
   end
 
   def self.responds_to_missing?(value, name, include_all)
-    overrides?(value, :respond_to_missing?) && value.respond_to_missing?(name, include_all) ? true : false
+    overrides?(value, :respond_to_missing?) && !!value.respond_to_missing?(name, include_all)
   end
 
   def self.as_string(value)
@@ -206,5 +207,5 @@ module Core
     Primitive.hook_global(name, reader, writer || @refusing_writer)
   end
 
-  @refusing_writer = ->(_value, name) { raise NameError.new("#{name} is a read-only variable", name) }
+  @refusing_writer = ->(_, name) { raise NameError.new("#{name} is a read-only variable", name) }
 end

@@ -193,7 +193,9 @@ module Core
   def self.copy_module(target, source)
     prepends = false
     own_ancestors(source).reverse_each do |mod|
-      Primitive.same?(mod, source) ? prepends = true : Primitive.include_module(target, mod, prepends)
+      next prepends = true if Primitive.same?(mod, source)
+
+      Primitive.include_module(target, mod, prepends)
     end
     Primitive.copy_methods(target, source)
     Primitive.copy_constants(target, source)

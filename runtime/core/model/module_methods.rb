@@ -7,10 +7,12 @@ module Core
 
   # `public`, `private` or `protected`.
   def self.change_visibility(mod, names, visibility, frame)
-    return change_default_visibility(frame, visibility) if Primitive.same?(Primitive.array_size(names), 0)
+    return change_default_visibility(frame, visibility) if no_names?(names)
 
     each_method_name(names) { |name| Primitive.set_visibility(mod, name, visibility) }
   end
+
+  def self.no_names?(names) = Primitive.same?(Primitive.array_size(names), 0)
 
   def self.change_default_visibility(frame, visibility)
     scope = scope_of(frame)
@@ -50,7 +52,8 @@ module Core
     return Primitive.define_method(mod, name, body, visibility) if Primitive.proc?(body)
 
     unless Primitive.kind_of?(body, Method) || Primitive.kind_of?(body, UnboundMethod)
-      raise TypeError, "wrong argument type #{class_name(body)} (expected Proc/Method/UnboundMethod)"
+      raise TypeError, "wrong argument type #{class_name(body)} " \
+                       "(expected Proc/Method/UnboundMethod)"
     end
 
     check_bindable(Primitive.get(body, :owner), mod)
@@ -94,8 +97,11 @@ module Core
 
   def self.pass_keywords(mod, name)
     entry = Primitive.find_method(mod, name) || raise_undefined_method(mod, name)
-    problem = Primitive.own_method_visibility(mod, name) ? keyword_passing_problem(entry, "method") : "can only set in method defining module"
-    problem ? warn("Skipping set of ruby2_keywords flag for #{name} (#{problem})") : Primitive.pass_keywords(entry)
+    problem = keyword_passing_problem(entry, "method")
+    problem = "can only set in method defining module" unless visibility_in(mod, name, false)
+    return Primitive.pass_keywords(entry) unless problem
+
+    warn("Skipping set of ruby2_keywords flag for #{name} (#{problem})")
   end
 
   def self.keyword_passing_problem(callee, noun)
@@ -127,7 +133,7 @@ class Module
   def module_function(*names)
     Primitive.declares :module_function
     raise TypeError, "module_function must be called for modules" if Primitive.class?(self)
-    if Primitive.same?(Primitive.array_size(names), 0)
+    if Core.no_names?(names)
       return Core.change_default_visibility(Primitive.caller_frame, Core::MODULE_FUNCTION)
     end
 
@@ -167,7 +173,7 @@ class Module
 
   def attr(*names)
     Primitive.declares :attr_reader
-    has_flag = names.size == 2 && (Primitive.same?(names[1], true) || Primitive.same?(names[1], false))
+    has_flag = names.size == 2 && [true, false].include?(names[1])
     Core.warn_deprecated("optional boolean argument is obsoleted") if has_flag
     Core.define_attributes(self, names, Primitive.caller_frame, true, has_flag && names.pop)
   end

@@ -107,7 +107,8 @@ module Core
     each_item(names) do |given|
       name = to_symbol(given)
       unless Primitive.constant_owner(mod, name, false)
-        raise NameError.new("constant #{module_path(mod)}::#{name} not defined", name, receiver: mod)
+        raise NameError.new("constant #{module_path(mod)}::#{name} not defined", name,
+                            receiver: mod)
       end
 
       yield name

@@ -6,7 +6,7 @@ module Kernel
   def frozen? = Primitive.frozen?(self)
   def itself = self
   def object_id = Primitive.object_id(self)
-  def hash = Primitive.identity_hash(self)
+  def hash = Primitive.builtin_hash(self)
   def eql?(other) = Primitive.same?(self, other)
   def ===(other) = Core.equal(self, other)
   def !~(other) = !(self =~ other)
@@ -152,8 +152,11 @@ module Kernel
   end
 
   def public_methods(all = true) = Core.object_method_names(self, all, Core::PUBLIC..Core::PUBLIC)
-  def private_methods(all = true) = Core.object_method_names(self, all, Core::PRIVATE..Core::PRIVATE)
   def singleton_methods(all = true) = Core.singleton_method_names(self, all)
+
+  def private_methods(all = true)
+    Core.object_method_names(self, all, Core::PRIVATE..Core::PRIVATE)
+  end
 
   def protected_methods(all = true)
     Core.object_method_names(self, all, Core::PROTECTED..Core::PROTECTED)
@@ -239,7 +242,9 @@ module Core
 
   def self.variables_to_inspect(object)
     names = Primitive.variable_names(object)
-    wanted = object.instance_variables_to_inspect if overrides?(object, :instance_variables_to_inspect)
+    return names unless overrides?(object, :instance_variables_to_inspect)
+
+    wanted = object.instance_variables_to_inspect
     return names if wanted.nil?
     return names & wanted if Primitive.array?(wanted)
 

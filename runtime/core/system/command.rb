@@ -83,7 +83,8 @@ module Core
       when :chdir then @options[key] = Core.to_path(value)
       when :umask then @options[key] = Core.file_mode(value)
       when :pgroup then @options[key] = process_group(value)
-      when :unsetenv_others, :close_others then @options[key] = value && Core.check_boolean(value, key)
+      when :unsetenv_others, :close_others
+        @options[key] = value && Core.check_boolean(value, key)
       when String then raise ArgumentError, "wrong exec option"
       else
         is_limit = Primitive.symbol?(key) && key.start_with?("rlimit_")
@@ -139,7 +140,9 @@ module Core
 
     # Every source is copied out of the way first, because it may be another's target.
     def redirect
-      within, outer = @redirections.partition { |_, source| Primitive.array?(source) && source[0] == :child }
+      within, outer = @redirections.partition do |_, source|
+        Primitive.array?(source) && source[0] == :child
+      end
       outer.map { |targets, source| [targets, safe_copy(source)] }.each do |targets, fd|
         targets.each { |target| fd ? connect(fd, target) : Primitive.fd_close(target) }
       end

@@ -3,12 +3,12 @@ ENV = Object.new
 module Core
   def self.environment_text(value, role)
     text = to_str(value)
-    unless text.encoding.ascii_compatible?
-      raise ArgumentError, "bad environment variable #{role}: ASCII incompatible encoding: #{text.encoding}"
-    end
-    raise ArgumentError, "bad environment variable #{role}: contains null byte" if text.b.include?("\0")
-
-    text
+    problem = if !text.encoding.ascii_compatible?
+                "ASCII incompatible encoding: #{text.encoding}"
+              elsif text.b.include?("\0")
+                "contains null byte"
+              end
+    problem ? raise(ArgumentError, "bad environment variable #{role}: #{problem}") : text
   end
 end
 
@@ -37,8 +37,9 @@ class << ENV
     value = self[name]
     return value if value
     return yield name if block_given?
+    return default if has_default
 
-    has_default ? default : raise(KeyError.new("key not found: \"#{name}\"", receiver: self, key: name))
+    raise KeyError.new("key not found: \"#{name}\"", receiver: self, key: name)
   end
 
   def delete(name)

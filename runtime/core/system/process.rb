@@ -205,7 +205,7 @@ module Core
   def self.clock_number(clock)
     return to_long(clock) unless Primitive.symbol?(clock)
 
-    name = Process.constants.find { |known| known.start_with?("CLOCK_") && clock.end_with?(known.name) }
+    name = Process.constants.grep(/\ACLOCK_/).find { |known| clock.end_with?(known.name) }
     name ? Process.const_get(name) : raise(Errno::EINVAL, "clock_gettime(#{clock.inspect})")
   end
 

@@ -7,7 +7,8 @@ RUBY_PLATFORM = "x86_64-linux"
 RUBY_RELEASE_DATE = "2027-01-01"
 RUBY_REVISION = RUBY_ENGINE_VERSION
 RUBY_COPYRIGHT = "spinel - Copyright (C) the Spinel contributors"
-RUBY_DESCRIPTION = "spinel #{RUBY_ENGINE_VERSION} (like ruby #{RUBY_VERSION}) [#{RUBY_PLATFORM}]".freeze
+RUBY_DESCRIPTION =
+  "spinel #{RUBY_ENGINE_VERSION} (like ruby #{RUBY_VERSION}) [#{RUBY_PLATFORM}]".freeze
 ARGV = Primitive.program_arguments
 
 module Ruby
@@ -71,6 +72,7 @@ module Core
 
   # Runs what is due at exit, reports the error that ended the program, and gives the status.
   def self.finish_program(error)
+    run_exit_trap
     error = run_exit_handlers(error)
     stop_other_threads if @fiber
     run_finalizers
@@ -105,7 +107,8 @@ module Core
     is_signal = Primitive.kind_of?(error, SignalException)
     is_broken_pipe = Primitive.get(error, :is_from_stdout)
     report_error(error) unless is_broken_pipe || error.instance_of?(SignalException)
-    Primitive.die_by_signal(is_signal ? error.signo : Signal.list["PIPE"]) if is_signal || is_broken_pipe
+    Primitive.die_by_signal(error.signo) if is_signal
+    Primitive.die_by_signal(Signal.list["PIPE"]) if is_broken_pipe
     1
   end
 

@@ -61,12 +61,14 @@ module Core
   end
 
   def self.install_trap(number, command)
-    command = { "" => "IGNORE", "SIG_IGN" => "IGNORE", "SIG_DFL" => "DEFAULT" }.fetch(command, command)
+    command = "IGNORE" if "" == command || "SIG_IGN" == command
+    command = "DEFAULT" if "SIG_DFL" == command
     if number > 0
       result = Primitive.set_signal_action(number, signal_action(number, command))
       checked(result, "SIG#{Signal.signame(number)}")
     end
-    previous = traps.fetch(number) { number == 0 || raises_by_default?(number) ? "DEFAULT" : "SYSTEM_DEFAULT" }
+    initial = number == 0 || raises_by_default?(number) ? "DEFAULT" : "SYSTEM_DEFAULT"
+    previous = traps.fetch(number, initial)
     traps[number] = command
     previous
   end
