@@ -1,0 +1,43 @@
+# Every Integer operator on operands around the edges of Fixnums and limbs.
+def attempt
+  yield
+rescue StandardError => error
+  "#{error.class}: #{error.message}"
+end
+
+def checksum(values) = values.inspect.bytes.inject(0) { |sum, byte| (sum * 31 + byte) % 1_000_003 }
+
+random = Random.new(7)
+edges = [0, 1, 2, 7, 255, 10**9, 2**53 + 1, 2**62 - 1, 2**62, 2**63, 2**64 - 1, 2**64, 2**128 - 1]
+numbers = edges + [70, 130, 700, 1500].map { |bits| random.rand(1 << bits) }
+numbers += numbers.map(&:-@)
+pairs = numbers.product(numbers)
+
+%i[+ - * / % & | ^ <=> == < >= divmod remainder gcd lcm ceildiv allbits?].each do |name|
+  puts "#{name} #{checksum(pairs.map { |left, right| attempt { left.send(name, right) } })}"
+end
+%i[<< >> [] round floor ceil truncate].each do |name|
+  counts = [-200, -64, -19, -3, -1, 0, 1, 5, 62, 63, 64, 65, 200]
+  puts "#{name} #{checksum(numbers.product(counts).map { |left, right| left.send(name, right) })}"
+end
+%i[~ abs bit_length even? succ pred to_s size].each do |name|
+  puts "#{name} #{checksum(numbers.map(&name))}"
+end
+%i[<=> == < + * divmod].each do |name|
+  floats = [0.5, -2.5, 2.0**53, 2.0**62, -(2.0**64), 1e40]
+  small = numbers.select { |number| number.bit_length < 200 }
+  puts "float #{name} #{checksum(small.product(floats).map { |a, b| a.send(name, b) })}"
+end
+
+p((2..36).all? { |radix| numbers.all? { |number| number.to_s(radix).to_i(radix) == number } })
+p checksum(numbers.map { |number| Integer.sqrt(number.abs) })
+p checksum(pairs.map { |left, right| attempt { left.pow(65_537, right) } })
+p 3**200, (-3)**41, 2**-3, 0**0, 2**0.5, (10**30).digits.size, 255.digits(16), (10**40).fdiv(7)
+p 25.round(-1, half: :even), 35.round(-1, half: :down), 0b101100[2..4], 65.chr, 233.chr("UTF-8")
+p 1.step(10, 3).to_a, 10.step(by: -4, to: 1).to_a, 5.downto(2).size, 3.times.to_a
+
+["0x1f", " -0b11 ", "0o17", "017", "1_000", "1__0", "12a", "", nil, 3.9].each do |value|
+  p attempt { Integer(value) }
+end
+p Integer("z", 36), Integer("x", exception: false), "12abc".to_i, "ff".hex, "0x1A".oct
+p attempt { 1 + nil }, attempt { 1 < "2" }, attempt { 256.chr }, attempt { 1.to_s(1) }

@@ -1,0 +1,55 @@
+# Patterns that Ruby and PCRE2 read differently, and seeded random patterns.
+$VERBOSE = nil
+
+def attempt
+  yield
+rescue RegexpError, IndexError => error
+  "#{error.class}: #{error.message}"
+end
+
+[
+  ['\h+\v', "zff\v"], ['\Q.\N', "QxN"], ['\xC3\xA9\u{41 42}', "éAB"], ["(?m:a.)b.", "a\nb\na\nbc"],
+  ['\bé\w', "aéb éc"], ["[[:upper:]][[:^alpha:]]", "aÉ1"], ["[a-z&&[^aeiou]]+", "eabcde"],
+  ["a{2}?b", "ab"], ["a{1,2}+a", "aaa"], ["a{,2}", "aaa"], ["a(?i)b|c", "c aC"], ["a**", "aa"],
+  ['\p{Han}+\P{Alnum}', "か東京。"], ['(a)(?<n>b)\k<n>', "abb"], ["(?<n>a)|(?<n>b)", "b"],
+  ['(?<p>\((?:[^()]|\g<p>)*\))', "x(a(b))"], ['(a)?(?(1)b|c)\k<-1>?', "c"], ['^b$\n\z', "a\nb\n"],
+  ["(?x) a + # c\n b", "aab"], ['(?<=a|bc)d\K.', "bcde"], ['/\*(?~\*/)\*/', "/* a */ b */"],
+  ["^(a+)+$", "#{"a" * 40}b"], ["[]a]+", "a]"], ["(", ""], ["[b-a]", ""], ["*", ""], ['\k<x>', ""],
+  ["(?<=a*)b", ""], ['\p{Nope}', ""]
+].each { |source, subject| p attempt { Regexp.new(source).match(subject) } }
+
+match = /(?<year>\d{4})-(?<month>\d\d)(x)?/.match("né 2024-05!")
+p match, match.offset(:month), match.byteoffset(0), match.named_captures, match.pre_match, $'
+p attempt { match[:day] }, /a\/#{/b/i}/mx, Regexp.union("a.b", /c/), Regexp.new("a/\n").to_s
+p "東京a".encode("EUC-JP") =~ /a/, Regexp.union((1..9000).map { |n| "w#{n}x" }).match?("w8999x")
+
+class PatternMaker
+  ATOMS = %w[a b c é . \w \W \d \s [ab] [^a] [a-c&&[^b]] [[:alpha:]] \. 1].freeze
+  ANCHORS = %w[^ $ \A \z \Z \b \B (?<=a) (?<!b)].freeze
+  QUANTIFIERS = ["", "", "", "*", "+", "?", "*?", "+?", "{2}", "{1,2}", "{,2}", "++"].freeze
+
+  def initialize(seed) = @random = Random.new(seed)
+  def pick(list) = list[@random.rand(list.size)]
+  def several(most, &maker) = Array.new(@random.rand(1..most), &maker)
+  def subject = several(10) { pick(%W[a a b b c A é É 1 . \s \n]) }.join
+  def pattern(depth) = several(2) { several(3) { term(depth) }.join }.join("|")
+
+  # A repeated group always takes a character: the engines differ on captures in empty turns.
+  def term(depth)
+    case @random.rand(depth.zero? ? 6 : 9)
+    when 0 then pick(ANCHORS)
+    when 6, 7 then "#{pick(%w[( (?: (?i: (?>])}#{pick(ATOMS)}(?:#{pattern(depth - 1)}))#{pick(QUANTIFIERS)}"
+    when 8 then "#{pick(%w[(?= (?!])}#{pattern(depth - 1)})"
+    else pick(ATOMS) + pick(QUANTIFIERS)
+    end
+  end
+end
+
+maker = PatternMaker.new(5)
+20.times do
+  results = Array.new(50) do
+    regexp = Regexp.new(maker.pattern(2))
+    Array.new(20) { maker.subject.then { |text| [regexp.match(text), text.gsub(regexp, "<\\0>")] } }
+  end
+  puts results.inspect.sum(32)
+end
