@@ -101,13 +101,6 @@ module Core
     mode || raise(ArgumentError, "invalid rounding mode: #{name || inspect_of(option)}")
   end
 
-  # Whether the `exception:` option asks for errors.
-  def self.exception_option(option)
-    return option if Primitive.same?(option, true) || Primitive.same?(option, false)
-
-    raise ArgumentError, "expected true or false as exception: #{inspect_of(option)}"
-  end
-
   def self.check_ascii_compatible(string)
     return if Primitive.encoding_ascii_compatible?(Primitive.string_encoding(string))
 
@@ -175,14 +168,14 @@ end
 module Kernel
   def Integer(value, radix = nil, exception: true)
     radix &&= Core.try_convert(radix, Integer, :to_int)
-    return Core.strict_integer(value, radix) if Core.exception_option(exception)
+    return Core.strict_integer(value, radix) if Core.check_boolean(exception, :exception)
     return Primitive.parse_integer_strictly(value, 0) if Primitive.string?(value) && radix.nil?
 
     Core.quietly { Core.strict_integer(value, radix) }
   end
 
   def Float(value, exception: true)
-    return Core.strict_float(value) if Core.exception_option(exception)
+    return Core.strict_float(value) if Core.check_boolean(exception, :exception)
     return Primitive.parse_float_strictly(value) if Primitive.string?(value)
 
     Core.quietly { Core.strict_float(value) }

@@ -272,7 +272,7 @@ end
 
 module Kernel
   def Complex(real, imaginary = undefined, exception: true)
-    if !Core.exception_option(exception)
+    if !Core.check_boolean(exception, :exception)
       Core.check_ascii_compatible(real) if Primitive.string?(real)
       Core.quietly { Core.strict_complex(real, imaginary) }
     elsif (Primitive.float?(real) || Primitive.integer?(real)) &&

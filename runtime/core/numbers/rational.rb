@@ -212,7 +212,7 @@ end
 
 module Kernel
   def Rational(top, bottom = undefined, exception: true)
-    if !Core.exception_option(exception)
+    if !Core.check_boolean(exception, :exception)
       Core.quietly { Core.strict_rational(top, bottom) }
     elsif Primitive.integer?(top) && Primitive.integer?(bottom)
       Core.rational(top, bottom)

@@ -75,12 +75,7 @@ class MatchData
     end
     return {} if keys.size > captures.size
 
-    known = keys.take_while do |key|
-      next captures.key?(key) if Primitive.symbol?(key)
-
-      raise TypeError, "wrong argument type #{Core.describe(key)} (expected Symbol)"
-    end
-    captures.slice(*known)
+    captures.slice(*keys.take_while { |key| captures.key?(Core.check_type(key, Symbol)) })
   end
 
   def values_at(*indices)

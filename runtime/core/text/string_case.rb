@@ -13,9 +13,8 @@ module Core
     def self.parse(mapping, options)
       first, second = options
       raise ArgumentError, "too many options" if options.size > 2
-      unless Primitive.symbol?(first)
-        raise TypeError, "wrong argument type #{Core.describe(first)} (expected Symbol)"
-      end
+
+      Core.check_type(first, Symbol)
       return [mapping, parse_language(first, second)] if first == :turkic || first == :lithuanian
       raise ArgumentError, "no option after :#{first} expected" if options.size > 1
       return [mapping, ONLY_ASCII] if first == :ascii

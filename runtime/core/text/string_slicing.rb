@@ -185,10 +185,7 @@ class String
   end
 
   def __byte_range(range)
-    unless Primitive.kind_of?(range, Range)
-      raise TypeError, "wrong argument type #{Core.describe(range)} (expected Range)"
-    end
-
+    Core.check_type(range, Range)
     Core.range_bounds(range, bytesize) || raise(RangeError, "#{range.inspect} out of range")
   end
 
