@@ -6,6 +6,12 @@
 //! its receiver and argument types, up to a cap. Each instance records what it
 //! reads, and runs again when that grows.
 
+mod body;
+mod calls;
+mod containers;
+mod narrowing;
+mod primitives;
+mod solver;
 mod types;
 
 use rustc_hash::FxHashMap;
@@ -13,7 +19,9 @@ use spinel_frontend::hir::{BlockId, BodyId};
 use spinel_frontend::id_type;
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::Name;
+use spinel_frontend::program::Program;
 
+pub use solver::run;
 pub use types::{Atom, Birth, Kind, Type, Types};
 
 use crate::world::ClassId;
@@ -61,10 +69,34 @@ pub struct Analysis {
     pub instances: IdVec<InstanceId, Instance>,
     /// The instances of the user's files.
     pub roots: Vec<InstanceId>,
-    constants: FxHashMap<(ClassId, Name), Type>,
+    pub constants: FxHashMap<(ClassId, Name), Type>,
+    /// The instance variables of the user's classes.
+    pub variables: FxHashMap<(ClassId, Name), Type>,
+    /// The keys of each Hash, and its values or an Array's elements.
+    pub contents: FxHashMap<Birth, (Type, Type)>,
 }
 
 impl Instance {
+    /// The greatest weight of a method that its callers are expected to inline.
+    pub const LIGHT: u32 = 24;
+
+    fn new(program: &Program, body: BodyId, serial: u32, parent: Option<InstanceId>) -> Instance {
+        Instance {
+            body,
+            serial,
+            parent,
+            this: Type::EMPTY,
+            slots: vec![Type::EMPTY; program.bodies[body].params.slots().count()],
+            result: Type::EMPTY,
+            reached: IdVec::default(),
+            reached_size: 0,
+            weight: u32::MAX,
+            sites: Vec::new(),
+            closures: FxHashMap::default(),
+            opened: Vec::new(),
+        }
+    }
+
     pub fn arms(&self, site: Site) -> &[Arm] {
         self.sites
             .binary_search_by_key(&site, |(site, _)| *site)
@@ -100,12 +132,4 @@ impl Analysis {
             _ => None,
         }
     }
-}
-
-pub fn run(
-    _: &spinel_frontend::program::Program,
-    _: &crate::world::World,
-    _: &crate::flow::Flows,
-) -> Analysis {
-    Analysis::default()
 }

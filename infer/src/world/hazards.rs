@@ -50,6 +50,11 @@ impl World {
             && !self.ancestors(class).iter().any(|module| hazards.modules.contains(module))
     }
 
+    /// Whether a class of the user's might have a method that the table does not show.
+    pub fn may_gain_method(&self, class: ClassId, name: Name) -> bool {
+        !self.classes[class].is_core && !self.is_method_settled(class, name)
+    }
+
     pub fn is_settled_everywhere(&self, name: Name) -> bool {
         self.hazards.any_method.is_none()
             && self.hazards.modules.is_empty()

@@ -208,6 +208,17 @@ impl World {
         (everyone_has_it && is_alone).then_some(method)
     }
 
+    /// The user's `method_missing` for a class, and that name.
+    pub fn missing_method_handler(&self, program: &Program, class: ClassId) -> Option<(Name, Method)> {
+        let name = program.names.find("method_missing")?;
+        self.lookup(class, name).filter(|method| method.origin != Origin::Core).map(|method| (name, method))
+    }
+
+    /// The first class up from this one that is not a singleton class.
+    pub fn real_class(&self, class: ClassId) -> Option<ClassId> {
+        self.superclasses(class).find(|&class| self.classes[class].kind == ClassKind::Class)
+    }
+
     pub fn definers(&self, name: Name) -> &[ClassId] {
         self.definers.get(&name).map_or(&[], Vec::as_slice)
     }

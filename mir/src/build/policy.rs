@@ -3,7 +3,7 @@
 use spinel_frontend::builtins::Builtin;
 use spinel_frontend::hir::{self, BodyId};
 use spinel_frontend::names::Name;
-use spinel_infer::analysis::{Arm, InstanceId, Kind};
+use spinel_infer::analysis::{Arm, Instance, InstanceId, Kind};
 use spinel_infer::world::ClassId;
 
 use super::entry::kind_test;
@@ -27,7 +27,7 @@ const CORE_WITH_BLOCK: usize = 160;
 
 /// The most calls that a method of the user's may make, counting those that it inlines.
 const TINY_METHOD: u32 = 4;
-const SMALL_METHOD: u32 = 24;
+const SMALL_METHOD: u32 = Instance::LIGHT;
 const METHOD_WITH_BLOCK: u32 = 40;
 
 /// With nothing predicted, these are most often sent to Fixnums.

@@ -1,0 +1,330 @@
+//! Dispatches calls, binds their arguments, and chooses each callee's context.
+
+use spinel_frontend::builtins::Builtin;
+use spinel_frontend::hir::{Args, BodyId, Call, Keywords, Params, Spread, Target};
+use spinel_frontend::names::Name;
+
+use super::body::Run;
+use super::solver::{Context, Field, Inputs, Solver, Store};
+use super::{Arm, Atom, InstanceId, Kind, Type};
+use crate::binding::{self, Arguments, Source};
+use crate::world::{ClassId, ClassKind, Code, Method, Role, enclosing_body};
+
+/// A user method's copies may add up to this many instructions, but it may always have a few.
+const COPY_BUDGET: usize = 1500;
+const COPIES: std::ops::RangeInclusive<usize> = 6..=40;
+/// How long a chain of core calls is told apart by its sites.
+const MAX_CORE_DEPTH: usize = 12;
+/// The whole program may have this many instances for each of its own bodies, beyond a base.
+const INSTANCES_PER_BODY: usize = 120;
+const BASE_INSTANCES: usize = 40_000;
+/// A call on an unknown receiver is tried on the classes that define its name, if they are few.
+const MAX_GUESSES: usize = 24;
+/// A call by an unknown name is tried on this many of the receiver's own methods.
+const MAX_NAMES: usize = 64;
+
+/// A call's arguments, and whatever more a splat may add.
+#[derive(Clone, Default)]
+pub(super) struct Given {
+    pub known: Arguments<Type>,
+    pub more_positional: Option<Type>,
+    pub more_keywords: Option<Type>,
+    pub block: Type,
+}
+
+impl<'a> Solver<'a> {
+    pub fn call(&mut self, run: &mut Run<'a>, call: &Call) -> Type {
+        let mut given = self.given(run, &call.args);
+        given.block = call.block.map_or_else(|| self.out.types.plain(Kind::Nil), |block| run.vars[block]);
+        let receiver = run.vars[call.receiver];
+        if (receiver == Type::EMPTY || given.known.values().any(|&arg| arg == Type::EMPTY)) && self.waits(run) {
+            return Type::EMPTY;
+        }
+        let receiver = if receiver == Type::EMPTY { Type::ANY } else { receiver };
+        run.sites.insert(run.site, Vec::new());
+        match call.target {
+            Target::Method { name, sealed, .. } => self.send(run, receiver, name, sealed, &given),
+            Target::Super => self.send_super(run, receiver, &given),
+            Target::Named { name, .. } => self.send_named(run, receiver, run.vars[name], &given),
+            Target::Proc => self.call_procs(run, receiver, &given),
+            Target::Callee(_) => Type::ANY,
+        }
+    }
+
+    /// Whether to put off an instruction that lacks a type, which may yet come.
+    pub fn waits(&mut self, run: &Run) -> bool {
+        let waits = !self.progress[run.id].is_forced;
+        self.waiting.extend(waits.then_some(run.id));
+        waits
+    }
+
+    fn given(&mut self, run: &Run, args: &Args) -> Given {
+        let mut given = Given::default();
+        given.known.positional.extend(args.positional.iter().map(|&var| run.vars[var]));
+        match args.spread {
+            Spread::None => {}
+            Spread::Forwarded => {
+                given.known.positional.extend(&run.inputs.forwarded.positional);
+                given.known.keywords.extend(&run.inputs.forwarded.keywords);
+            }
+            Spread::Array(array) => {
+                let array = run.vars[array];
+                let is_unchanged = self.read_field(run.id, array, Field::Added) == Type::EMPTY;
+                match self.common_shape(array, |shape| shape.length).flatten().filter(|_| is_unchanged) {
+                    Some(length) => given.known.positional.extend((0..length).map(|index| self.read_index(run.id, array, index))),
+                    None => given.more_positional = Some(self.read_field(run.id, array, Field::Element)),
+                }
+            }
+        }
+        match &args.keywords {
+            Keywords::None => {}
+            Keywords::Named(pairs) => given.known.keywords.extend(pairs.iter().map(|&(name, var)| (name, run.vars[var]))),
+            Keywords::Hash(hash) => given.more_keywords = Some(self.read_field(run.id, run.vars[*hash], Field::Value)),
+        }
+        given
+    }
+
+    /// Each kind of receiver with its share of the type. An unknown one adds the user's classes
+    /// that define the name.
+    pub fn receivers(&mut self, receiver: Type, name: Name) -> Vec<(Kind, Type)> {
+        let kinds = self.out.types.kinds(receiver);
+        let mut shares: Vec<(Kind, Type)> =
+            kinds.iter().map(|&kind| (kind, self.out.types.filter(receiver, |atom| atom.kind() == Some(kind)))).collect();
+        if self.out.types.has_any(receiver) && self.world.definers(name).len() <= MAX_GUESSES {
+            let is_own = |class: &&ClassId| {
+                let class = &self.world.classes[**class];
+                !class.is_core && class.kind != ClassKind::Module
+            };
+            let families = self.world.definers(name).iter().filter(is_own).flat_map(|&class| self.world.family(class));
+            for kind in families.take(MAX_GUESSES).map(Kind::Object).collect::<Vec<_>>() {
+                if shares.iter().all(|(other, _)| *other != kind) {
+                    shares.push((kind, self.out.types.plain(kind)));
+                }
+            }
+        }
+        shares
+    }
+
+    pub fn find_method(&self, kind: Kind, name: Name, sealed: bool) -> Option<Method> {
+        let original = sealed.then(|| self.world.lookup_sealed(kind.class(), name)).flatten();
+        original.or_else(|| self.world.lookup(kind.class(), name))
+    }
+
+    fn send(&mut self, run: &mut Run, receiver: Type, name: Name, sealed: bool, given: &Given) -> Type {
+        let mut result = if self.out.types.has_any(receiver) { Type::ANY } else { Type::EMPTY };
+        for (kind, this) in self.receivers(receiver, name) {
+            let one = match self.find_method(kind, name, sealed) {
+                Some(method) => self.invoke(run, Arm { kind, name, instance: None }, method, this, given),
+                None => self.send_missing(run, kind, this, name, given),
+            };
+            result = self.out.types.join(result, one);
+        }
+        result
+    }
+
+    fn send_missing(&mut self, run: &mut Run, kind: Kind, this: Type, name: Name, given: &Given) -> Type {
+        // Such a call usually raises, unless the class has methods that the table does not show.
+        let Some((handler, method)) = self.world.missing_method_handler(self.program, kind.class()) else {
+            return if self.world.may_gain_method(kind.class(), name) { Type::ANY } else { Type::EMPTY };
+        };
+        let mut given = given.clone();
+        given.known.positional.insert(0, self.out.types.of([Atom::Symbol(name)]));
+        self.invoke(run, Arm { kind, name: handler, instance: None }, method, this, &given)
+    }
+
+    fn send_super(&mut self, run: &mut Run, receiver: Type, given: &Given) -> Type {
+        let name = self.program.bodies[enclosing_body(self.program, run.body_id)].name;
+        let Some(home) = self.world.home(self.program, run.body_id) else { return Type::ANY };
+        self.receivers(receiver, name).into_iter().fold(Type::EMPTY, |all, (kind, this)| {
+            let method = self.world.lookup_after(kind.class(), home, name);
+            let one = method.map_or(Type::ANY, |method| self.invoke(run, Arm { kind, name, instance: None }, method, this, given));
+            self.out.types.join(all, one)
+        })
+    }
+
+    fn send_named(&mut self, run: &mut Run, receiver: Type, names: Type, given: &Given) -> Type {
+        self.over_atoms(names, |solver, atom| {
+            if let Atom::Symbol(name) = atom {
+                return solver.send(run, receiver, name, false, given);
+            }
+            // The results are not to be trusted, but the methods are worth specialising.
+            for kind in solver.out.types.kinds(receiver) {
+                let this = solver.out.types.filter(receiver, |atom| atom.kind() == Some(kind));
+                for name in solver.world.user_methods(kind.class()).into_iter().take(MAX_NAMES) {
+                    solver.send(run, this, name, false, given);
+                }
+            }
+            Type::ANY
+        })
+    }
+
+    fn invoke(&mut self, run: &mut Run, mut arm: Arm, method: Method, this: Type, given: &Given) -> Type {
+        let result = match (method.code, given.known.lone()) {
+            (Code::Reader(variable), _) => self.read_field(run.id, this, Field::Variable(variable)),
+            (Code::Writer(variable), Some(&value)) => {
+                self.write_field(this, Field::Variable(variable), value);
+                value
+            }
+            (Code::Body(body), _) => {
+                if let Some(role) = Role::of_body(self.program, body).filter(|&role| role != Role::Identity) {
+                    return self.play_role(role, given);
+                }
+                let Some(inputs) = self.bind(run, body, this, given, true) else { return Type::EMPTY };
+                let callee = self.callee_instance(run, body, arm.kind, &inputs);
+                arm.instance = Some(callee);
+                self.supply(callee, &inputs);
+                self.read(Store::Result(callee), run.id)
+            }
+            _ => Type::ANY,
+        };
+        run.sites.entry(run.site).or_default().push(arm);
+        result
+    }
+
+    /// A method that changes classes is not followed, but the block that it takes will run
+    /// under a self and with arguments that are not known.
+    fn play_role(&mut self, role: Role, given: &Given) -> Type {
+        for atom in self.out.types.atoms(given.block).to_vec() {
+            if let Atom::Closure(id) = atom {
+                let slots = vec![Type::ANY; self.out.instances[id].slots.len()];
+                self.progress[id].is_lambda |= role == Role::DefineMethod;
+                self.supply(id, &Inputs { this: Type::ANY, block: Type::ANY, slots, ..Inputs::default() });
+            }
+        }
+        Type::ANY
+    }
+
+    fn call_procs(&mut self, run: &mut Run, procs: Type, given: &Given) -> Type {
+        self.over_atoms(procs, |solver, atom| match atom {
+            Atom::Closure(id) => {
+                let (body, is_strict) = (solver.out.instances[id].body, solver.progress[id].is_lambda);
+                let Some(inputs) = solver.bind(run, body, Type::EMPTY, given, is_strict) else { return Type::EMPTY };
+                solver.supply(id, &inputs);
+                solver.read(Store::Result(id), run.id)
+            }
+            Atom::Plain(Kind::Nil) => Type::EMPTY,
+            _ => Type::ANY,
+        })
+    }
+
+    /// None if the call would raise.
+    pub fn bind(&mut self, run: &Run, body: BodyId, this: Type, given: &Given, strict: bool) -> Option<Inputs> {
+        let params = &self.program.bodies[body].params;
+        let is_known = given.more_positional.is_none() && given.more_keywords.is_none();
+        let (slots, forwarded) = match binding::plan(params, &given.known, strict).filter(|_| is_known) {
+            Some(plan) => {
+                let lone = given.known.lone().copied().unwrap_or_default();
+                let slots = plan.slots.iter().zip(1..).map(|(source, nth)| self.source(run, source, lone, body.0 * 8 + nth));
+                (slots.collect(), plan.forwarded)
+            }
+            None if strict && is_known => return None,
+            None => self.bind_loosely(run, body, params, given, strict),
+        };
+        Some(Inputs { this, block: given.block, slots, captures: Vec::new(), forwarded })
+    }
+
+    fn source(&mut self, run: &Run, source: &Source<Type>, lone: Type, nth: u32) -> Type {
+        match source {
+            Source::Argument(given) => *given,
+            Source::Nil => self.out.types.plain(Kind::Nil),
+            Source::Undefined => self.out.types.of([Atom::Undefined]),
+            Source::Array(items) => {
+                let items: Vec<Type> = items.iter().map(|item| self.source(run, item, lone, !nth)).collect();
+                self.new_tuple(run, nth, &items)
+            }
+            Source::Hash(entries) => self.new_record(run, nth, entries),
+            Source::Element(index) => {
+                let array = self.destructure(run, lone);
+                self.read_index(run.id, array, *index)
+            }
+        }
+    }
+
+    /// With a splat, each parameter past the known arguments may get anything that is left.
+    fn bind_loosely(&mut self, run: &Run, body: BodyId, params: &Params, given: &Given, strict: bool) -> (Vec<Type>, Arguments<Type>) {
+        let (mut known, mut more) = (&given.known.positional[..], given.more_positional.unwrap_or_default());
+        if let Some(&lone) = given.known.lone().filter(|_| !strict && params.spreads) {
+            let array = self.destructure(run, lone);
+            (known, more) = (&[], self.read_field(run.id, array, Field::Element));
+        }
+        let leading = params.required.len() + params.optional.len();
+        let rest = known.iter().skip(leading).fold(more, |all, &one| self.out.types.join(all, one));
+        let undefined = self.out.types.of([Atom::Undefined]);
+        let mut slots: Vec<Type> = (0..leading).map(|index| known.get(index).copied().unwrap_or(more)).collect();
+        for slot in slots.iter_mut().skip(params.required.len().max(known.len())) {
+            *slot = self.out.types.join(*slot, undefined);
+        }
+        if params.rest.is_some() {
+            let array = self.new_tuple(run, body.0 * 8, &[]);
+            self.write_field(array, Field::Element, rest);
+            slots.push(array);
+        }
+        slots.extend(params.post.iter().map(|_| rest));
+        let more_keywords = given.more_keywords.unwrap_or_default();
+        for keyword in &params.keywords {
+            let named = given.known.keywords.iter().find(|(name, _)| *name == keyword.name);
+            let missing = if keyword.required { Type::EMPTY } else { undefined };
+            slots.push(named.map_or_else(|| self.out.types.join(more_keywords, missing), |(_, value)| *value));
+        }
+        if params.keyword_rest.is_some() {
+            let (hash, symbol) = (self.new_record(run, !(body.0 * 8), &given.known.keywords), self.out.types.plain(Kind::Symbol));
+            self.write_field(hash, Field::Key, symbol);
+            self.write_field(hash, Field::Value, more_keywords);
+            slots.push(hash);
+        }
+        let mut forwarded = Arguments::default();
+        if params.forwards {
+            forwarded.positional.extend(known.iter().skip(leading).chain(given.more_positional.iter()));
+        }
+        (slots, forwarded)
+    }
+
+    pub fn callee_instance(&mut self, run: &Run, body: BodyId, kind: Kind, inputs: &Inputs) -> InstanceId {
+        let shape = Arguments {
+            positional: vec![(); inputs.forwarded.positional.len()],
+            keywords: inputs.forwarded.keywords.iter().map(|&(name, _)| (name, ())).collect(),
+        };
+        let flow = self.flows.of(self.program, body);
+        let block = if flow.uses_block { inputs.block } else { Type::EMPTY };
+        let types = [&[inputs.this, block], &inputs.slots[..]].concat();
+        let is_simple = types.iter().chain(inputs.forwarded.values()).all(|&held| self.is_simple(held));
+        let (context, has_room) = if !self.is_core(body) {
+            let allowed = (COPY_BUDGET / flow.size.max(1)).clamp(*COPIES.start(), *COPIES.end());
+            let copies = self.copies.get(&body).map_or(0, |&copies| copies as usize);
+            (Context::Types(types, inputs.forwarded.clone()), copies < allowed)
+        } else if is_simple {
+            (Context::Types(types, inputs.forwarded.clone()), true)
+        } else {
+            if let Some(open) = self.recursion(run.id, body) {
+                return open;
+            }
+            (Context::Site(run.id, run.site, kind, shape.clone()), self.progress[run.id].depth < MAX_CORE_DEPTH)
+        };
+        let key = (body, context);
+        let fits = self.contexts.contains_key(&key) || (has_room && self.out.instances.len() < self.budget());
+        self.instance(body, if fits { key.1 } else { Context::Merged(kind, shape) }, Some(run.id))
+    }
+
+    fn budget(&self) -> usize {
+        let first = self.program.entry.map_or(0, |entry| self.program.files[entry].bodies.start as usize);
+        BASE_INSTANCES + INSTANCES_PER_BODY * (self.program.bodies.len() - first)
+    }
+
+    /// Whether values of the type hold no others, so that every site can share a callee.
+    fn is_simple(&self, of: Type) -> bool {
+        self.out.types.atoms(of).iter().all(|atom| match atom {
+            Atom::Plain(Kind::Object(class)) => *class == ClassId::of(Builtin::String),
+            Atom::Plain(_) | Atom::Undefined | Atom::Any => true,
+            _ => false,
+        })
+    }
+
+    /// The second instance of `body` up the chain of core calls that led here. One is allowed,
+    /// since an Array of Arrays is not recursion.
+    fn recursion(&self, from: InstanceId, body: BodyId) -> Option<InstanceId> {
+        let chain = std::iter::successors(Some(from), |&id| self.out.instances[id].parent);
+        let mut same = chain.take(self.progress[from].depth).filter(|&id| self.out.instances[id].body == body);
+        let nearest = same.next()?;
+        same.next().map(|_| nearest)
+    }
+}

@@ -1,0 +1,284 @@
+//! The worklist, and the stores that instances read and write.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spinel_frontend::hir::{BodyId, BodyKind};
+use spinel_frontend::ids::IdVec;
+use spinel_frontend::names::Name;
+use spinel_frontend::primitives::PrimitiveId;
+use spinel_frontend::program::Program;
+
+use super::containers::Shape;
+use super::primitives::Meaning;
+use super::{Analysis, Atom, Birth, Instance, InstanceId, Kind, Site, Type};
+use crate::binding::Arguments;
+use crate::flow::Flows;
+use crate::world::{ClassId, World};
+
+/// How many instances may be in progress, one inside another, before new ones wait their turn.
+const MAX_NESTING: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(super) enum Field {
+    Variable(Name),
+    /// Any element of an Array.
+    Element,
+    /// One position of an Array literal.
+    Index(usize),
+    /// What is stored in a container other than by its literal.
+    Added,
+    Key,
+    Value,
+    /// The value under one Symbol.
+    Entry(Name),
+}
+
+/// Something that holds a type.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(super) enum Store {
+    Field(Atom, Field),
+    Global(Name),
+    Constant(ClassId, Name),
+    Once(BodyId, u32),
+    Result(InstanceId),
+}
+
+#[derive(Default)]
+struct Contents {
+    held: Type,
+    readers: Vec<InstanceId>,
+}
+
+/// What tells one instance of a body from another.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub(super) enum Context {
+    Once,
+    /// A call site, the receiver's kind, and the shape of what is forwarded.
+    Site(InstanceId, Site, Kind, Arguments<()>),
+    Types(Vec<Type>, Arguments<Type>),
+    /// Whatever is left, for one kind of receiver.
+    Merged(Kind, Arguments<()>),
+    CreatedIn(InstanceId),
+}
+
+/// What flows into an instance.
+#[derive(Clone, Default)]
+pub(super) struct Inputs {
+    pub this: Type,
+    pub block: Type,
+    pub slots: Vec<Type>,
+    pub captures: Vec<Type>,
+    pub forwarded: Arguments<Type>,
+}
+
+#[derive(Default)]
+pub(super) struct Progress {
+    pub inputs: Inputs,
+    pub is_lambda: bool,
+    /// How many core instances lie between this one and the user's code.
+    pub depth: usize,
+    /// It no longer waits for values that have no type yet.
+    pub is_forced: bool,
+    is_queued: bool,
+    is_running: bool,
+}
+
+pub(super) struct Solver<'a> {
+    pub program: &'a Program,
+    pub world: &'a World,
+    pub flows: &'a Flows,
+    pub out: Analysis,
+    pub progress: IdVec<InstanceId, Progress>,
+    pub meanings: IdVec<PrimitiveId, Option<Meaning>>,
+    pub contexts: FxHashMap<(BodyId, Context), InstanceId>,
+    pub copies: FxHashMap<BodyId, u32>,
+    pub births: FxHashMap<(InstanceId, Site, u32), Birth>,
+    pub shapes: IdVec<Birth, Shape>,
+    stores: FxHashMap<Store, Contents>,
+    reads: FxHashSet<(Store, InstanceId)>,
+    queue: VecDeque<InstanceId>,
+    /// The instances that skipped something for want of a type.
+    pub waiting: BTreeSet<InstanceId>,
+    nesting: usize,
+}
+
+pub fn run(program: &Program, world: &World, flows: &Flows) -> Analysis {
+    let mut solver = Solver {
+        program,
+        world,
+        flows,
+        out: Analysis::default(),
+        progress: IdVec::default(),
+        meanings: program.primitives.iter().map(|(_, primitive)| Meaning::named(&primitive.name)).collect(),
+        contexts: FxHashMap::default(),
+        copies: FxHashMap::default(),
+        births: FxHashMap::default(),
+        shapes: IdVec::default(),
+        stores: FxHashMap::default(),
+        reads: FxHashSet::default(),
+        queue: VecDeque::new(),
+        waiting: BTreeSet::new(),
+        nesting: 0,
+    };
+    let main = solver.out.types.plain(Kind::Object(world.main));
+    for file in program.files.values().filter(|file| !file.is_core) {
+        let root = solver.instance(file.main, Context::Once, None);
+        solver.out.roots.push(root);
+        solver.supply(root, &Inputs { this: main, ..Inputs::default() });
+    }
+    solver.settle();
+    solver.finish()
+}
+
+impl Solver<'_> {
+    pub fn is_core(&self, body: BodyId) -> bool {
+        self.program.files[self.program.bodies[body].file].is_core
+    }
+
+    /// Finds or makes an instance. A new one runs when it is first supplied.
+    pub fn instance(&mut self, body: BodyId, context: Context, parent: Option<InstanceId>) -> InstanceId {
+        let key = (body, context);
+        if let Some(&id) = self.contexts.get(&key) {
+            return id;
+        }
+        let depth = parent.filter(|_| self.is_core(body)).map_or(0, |parent| self.progress[parent].depth + 1);
+        let copies = self.copies.entry(body).or_default();
+        self.progress.push(Progress { depth, ..Progress::default() });
+        let id = self.out.instances.push(Instance::new(self.program, body, *copies, parent));
+        *copies += 1;
+        self.contexts.insert(key, id);
+        id
+    }
+
+    /// Joins these inputs to an instance's, and brings it up to date.
+    pub fn supply(&mut self, id: InstanceId, given: &Inputs) {
+        let is_new = self.out.instances[id].reached.is_empty();
+        if self.join_inputs(id, given) || is_new {
+            if self.progress[id].is_running || self.nesting >= MAX_NESTING {
+                self.enqueue(id);
+            } else {
+                self.run_instance(id);
+            }
+        }
+    }
+
+    /// Returns whether anything grew.
+    pub fn join_inputs(&mut self, id: InstanceId, given: &Inputs) -> bool {
+        let (held, types) = (&mut self.progress[id].inputs, &mut self.out.types);
+        held.slots.resize(held.slots.len().max(given.slots.len()), Type::EMPTY);
+        held.captures.resize(held.captures.len().max(given.captures.len()), Type::EMPTY);
+        if held.forwarded.values().count() == 0 {
+            held.forwarded.clone_from(&given.forwarded);
+        }
+        let pairs = [(&mut held.this, &given.this), (&mut held.block, &given.block)].into_iter();
+        let pairs = pairs.chain(held.slots.iter_mut().zip(&given.slots)).chain(held.captures.iter_mut().zip(&given.captures));
+        let mut grew = false;
+        for (held, &given) in pairs.chain(held.forwarded.values_mut().zip(given.forwarded.values())) {
+            let joined = types.join(*held, given);
+            grew |= std::mem::replace(held, joined) != joined;
+        }
+        grew
+    }
+
+    pub fn read(&mut self, store: Store, reader: InstanceId) -> Type {
+        let contents = self.stores.entry(store).or_default();
+        if self.reads.insert((store, reader)) {
+            contents.readers.push(reader);
+        }
+        contents.held
+    }
+
+    pub fn write(&mut self, store: Store, value: Type) {
+        let contents = self.stores.entry(store).or_default();
+        let joined = self.out.types.join(contents.held, value);
+        if std::mem::replace(&mut contents.held, joined) != joined {
+            contents.readers.clone().into_iter().for_each(|reader| self.enqueue(reader));
+        }
+    }
+
+    pub fn enqueue(&mut self, id: InstanceId) {
+        if !std::mem::replace(&mut self.progress[id].is_queued, true) {
+            self.queue.push_back(id);
+        }
+    }
+
+    fn run_instance(&mut self, id: InstanceId) {
+        self.nesting += 1;
+        self.waiting.remove(&id);
+        (self.progress[id].is_queued, self.progress[id].is_running) = (false, true);
+        self.interpret(id);
+        self.progress[id].is_running = false;
+        self.nesting -= 1;
+    }
+
+    /// Runs to a fixpoint. Then the instances that still wait for a type go on without it, a
+    /// generation at a time, since what one finds is often what those it created were waiting for.
+    fn settle(&mut self) {
+        loop {
+            while let Some(id) = self.queue.pop_front() {
+                if self.progress[id].is_queued {
+                    self.run_instance(id);
+                }
+            }
+            let waiting = std::mem::take(&mut self.waiting);
+            if waiting.is_empty() {
+                return;
+            }
+            for &id in &waiting {
+                if self.out.instances[id].parent.is_some_and(|parent| waiting.contains(&parent)) {
+                    self.waiting.insert(id);
+                } else {
+                    self.progress[id].is_forced = true;
+                    self.enqueue(id);
+                }
+            }
+        }
+    }
+
+    fn finish(mut self) -> Analysis {
+        for (store, contents) in &self.stores {
+            match *store {
+                Store::Constant(owner, name) => drop(self.out.constants.insert((owner, name), contents.held)),
+                Store::Result(id) => self.out.instances[id].result = contents.held,
+                Store::Field(Atom::Plain(Kind::Object(class)), Field::Variable(name)) => {
+                    self.out.variables.insert((class, name), contents.held);
+                }
+                Store::Field(Atom::Container(_, birth), field @ (Field::Element | Field::Key | Field::Value)) => {
+                    let parts = self.out.contents.entry(birth).or_default();
+                    *(if field == Field::Key { &mut parts.0 } else { &mut parts.1 }) = contents.held;
+                }
+                _ => {}
+            }
+        }
+        for (id, progress) in self.progress.iter() {
+            let instance = &mut self.out.instances[id];
+            instance.this = progress.inputs.this;
+            instance.slots.iter_mut().zip(&progress.inputs.slots).for_each(|(slot, &held)| *slot = held);
+        }
+        let mut weighed = IdVec::filled(false, self.out.instances.len());
+        self.out.instances.ids().rev().for_each(|id| self.weigh(id, &mut weighed));
+        self.out
+    }
+
+    /// A recursive call finds its callee unfinished, and so too heavy to count as inlined.
+    fn weigh(&mut self, id: InstanceId, weighed: &mut IdVec<InstanceId, bool>) {
+        if std::mem::replace(&mut weighed[id], true) {
+            return;
+        }
+        let mut weight = self.out.instances[id].sites.len() as u32;
+        for callee in self.out.instances[id].callees().collect::<Vec<_>>() {
+            let body = self.out.instances[callee].body;
+            let is_block = self.program.bodies[body].kind == BodyKind::Block;
+            if self.is_core(body) && !is_block {
+                continue;
+            }
+            self.weigh(callee, weighed);
+            let added = self.out.instances[callee].weight;
+            if is_block || added <= Instance::LIGHT {
+                weight = weight.saturating_add(added);
+            }
+        }
+        self.out.instances[id].weight = weight;
+    }
+}
