@@ -261,9 +261,8 @@ impl Lowering<'_, '_> {
             let builtins = Operand::Address(self.unit.symbol("sp_builtins", None));
             return self.code.load(builtins, builtin as i32 * WORD);
         }
-        let singleton =
-            self.unit.class_ref(class.singleton.expect("a module has a singleton class"));
-        self.code.load(Operand::Address(singleton), class_ref::MODULE)
+        let record = self.unit.class_ref(module);
+ self.code.load(Operand::Address(record), class_ref::MODULE)
     }
 
     pub fn class_id(&mut self, class: ClassId) -> Operand {
