@@ -155,6 +155,16 @@ static SpString *decimal_body(SpDirective directive, double number) {
     return print_float(directive, digits * pow(10, exponent + 1 - count));
 }
 
+/* CRuby starts even a subnormal number with a 1, which the C library does not. */
+static SpString *hexadecimal_body(SpDirective directive, double number) {
+    int shift = fpclassify(number) == FP_SUBNORMAL ? 64 : 0;
+    SpString *body = print_float(directive, ldexp(number, shift));
+    const char *text = sp_string_to_c(body), *exponent = strpbrk(text, "pP") + 1;
+    sp_string_keep(body, 2, exponent - text - 2);
+    sp_append_format(body, "%+d", atoi(exponent) - shift);
+    return body;
+}
+
 void sp_format_float(SpString *out, SpDirective directive, double number) {
     Layout layout = {signbit(number) && !isnan(number), "", .filler = '0'};
     if (!isfinite(number)) {
@@ -162,8 +172,7 @@ void sp_format_float(SpString *out, SpDirective directive, double number) {
         directive.zeros = false;
     } else if ((directive.type | 0x20) == 'a') {
         layout.prefix = directive.type == 'a' ? "0x" : "0X";
-        layout.body = print_float(directive, fabs(number));
-        sp_string_keep(layout.body, 2, layout.body->size - 2);
+        layout.body = hexadecimal_body(directive, fabs(number));
     } else {
         directive.precision = directive.precision == SP_NO_PRECISION ? 6 : directive.precision;
         layout.body = decimal_body(directive, fabs(number));

@@ -34,7 +34,7 @@ static void append_byte_escapes(SpString *out, const uint8_t *bytes, int count) 
 }
 
 static void append_code_escape(SpString *out, uint32_t code, bool unicode) {
-    if (unicode && code != 0x7f) {
+    if (unicode) {
         sp_append_format(out, code > 0xffff ? "\\u{%X}" : "\\u%04X", code);
     } else {
         sp_append_format(out, code > 0xff ? "\\x{%X}" : "\\x%02X", code);

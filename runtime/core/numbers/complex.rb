@@ -231,9 +231,9 @@ module Core
   def self.equal_numbers?(left, right) = left == right ? true : false
 
   def self.polar(radius, angle)
-    return complex(radius, 0) if exact_zero?(radius) || exact_zero?(angle)
-    return complex(-radius, 0) if angle == Math::PI
-    return complex(0, radius) if angle == Math::PI / 2
+    return complex(radius, 0.0) if radius == 0 || angle == 0
+    return complex(-radius, 0.0) if angle == Math::PI
+    return complex(0.0, radius) if angle == Math::PI / 2
 
     complex(radius * Math.cos(angle), radius * Math.sin(angle))
   end

@@ -110,7 +110,7 @@ class Integer
 
   def fdiv(other)
     if Primitive.integer?(other)
-      __fits_float? && other.__fits_float? ? __to_float / other : __exact_fdiv(other)
+      __fits_float? && other.__fits_float? ? __to_float / other : __large_fdiv(other)
     elsif Primitive.float?(other)
       __to_float / other
     else
@@ -118,10 +118,16 @@ class Integer
     end
   end
 
+  def __large_fdiv(other)
+    common = other.zero? ? 1 : gcd(other)
+    top = self / common
+    bottom = other / common
+    quick = bottom.zero? || (bottom.__fits_float? && top.__to_float.finite?)
+    quick ? top.__to_float / bottom : top.__exact_fdiv(bottom)
+  end
+
   # Divides to more bits than a Float has; the last one stands for any remainder.
   def __exact_fdiv(other)
-    return __to_float / other if zero? || other.zero?
-
     shift = 65 + other.abs.bit_length - abs.bit_length
     quotient, rest = shift > 0 ? (abs << shift).divmod(other.abs) : abs.divmod(other.abs << -shift)
     magnitude = Primitive.float_scale((rest.zero? ? quotient : quotient | 1).__to_float, -shift)

@@ -6,7 +6,7 @@ module Math
   end
 
   def self.__domain_error(name)
-    raise DomainError, "Numerical argument is out of domain - \"#{name}\""
+    raise DomainError, "Numerical argument is out of domain - #{name}"
   end
 
   # Yields a Float that is `x` with some bits shifted out, and how many: a Bignum may be too large.

@@ -36,7 +36,7 @@ class Float
   end
 
   def ceil(digits = undefined)
-    return -(-self).__floor_to(Core.to_c_int(digits)) unless Primitive.undefined?(digits)
+    return __ceil_to(Core.to_c_int(digits)) unless Primitive.undefined?(digits)
     return __to_bignum unless __fits_fixnum?
 
     whole = Primitive.float_truncate(self)
@@ -72,6 +72,16 @@ class Float
     above > self ? scaled / scale : above
   end
 
+  def __ceil_to(digits)
+    return ceil.ceil(digits) if digits <= 0
+    return self if __exact_to?(digits)
+    return 0.0 if negative? && __vanishes_at?(digits)
+    return to_r.ceil(digits).to_f if digits >= DIG
+
+    scale = 10.0**digits
+    -Primitive.float_floor(-self * scale) / scale
+  end
+
   def __round_to(digits, mode)
     return to_i.round(digits, half: mode) if digits < 0
     return __round_scaled(1.0, mode).to_i if digits == 0
@@ -96,9 +106,17 @@ class Float
     elsif mode == :down
       (nearest - 0.5) / scale >= self ? nearest - 1.0 : nearest
     else
-      below = Primitive.float_floor(self * scale)
-      (below + 0.5) / scale == self ? below + below % 2.0 : nearest
+      __round_scaled_to_even(scale)
     end
+  end
+
+  def __round_scaled_to_even(scale)
+    whole = Primitive.float_floor(self)
+    fraction = (self - whole) * scale
+    below = whole * scale + Primitive.float_floor(fraction)
+    return below + 1.0 if fraction % 1.0 > 0.5
+
+    fraction % 1.0 == 0.5 || (below + 0.5) / scale <= self ? below + below % 2.0 : below
   end
 
   # Whether rounding to this many digits cannot change the number.

@@ -124,6 +124,7 @@ class String
   def __translate(from, to, squeeze)
     from = Core.to_str(from)
     to = Core.to_str(to)
+    return Primitive.string_copy(self) if empty?
     return Primitive.string_delete(self, [from]) if to.empty?
 
     Primitive.string_translate(self, from, to, squeeze)

@@ -47,8 +47,13 @@ class Time
   alias tv_usec usec
 
   def to_r = __nanoseconds.quo(1_000_000_000)
-  def to_f = __nanoseconds.fdiv(1_000_000_000)
+  def to_f = __in_seconds(__nanoseconds)
   def subsec = Core.to_exact(to_r % 1)
+
+  def __in_seconds(nanoseconds)
+    inexact = Primitive.fixnum?(nanoseconds) && nanoseconds % 1_000_000_000 != 0
+    inexact ? nanoseconds / 1e9 : nanoseconds.fdiv(1_000_000_000)
+  end
 
   # What a clock in the zone shows, in seconds and in days since 1970.
   def __wall = (__nanoseconds + @offset * 1_000_000_000).div(1_000_000_000)
@@ -116,7 +121,7 @@ class Time
 
   def -(other)
     if Primitive.kind_of?(other, Time)
-      (__nanoseconds - other.__nanoseconds).fdiv(1_000_000_000)
+      __in_seconds(__nanoseconds - other.__nanoseconds)
     else
       __at(__nanoseconds - Core.to_exact(other) * 1_000_000_000)
     end

@@ -29,9 +29,9 @@ module Core
 
       match = /\A([+-])(\d\d)(?:(:?)(\d\d)(?:\3(\d\d))?)?\z/.__search(text, 0) or return
       hours, minutes, seconds = match.values_at(2, 4, 5).map(&:to_i)
-      raise ArgumentError, "argument out of range" if hours > 23 || minutes > 59 || seconds > 59
+      raise ArgumentError, "argument out of range" if minutes > 59 || seconds > 59
 
-      (hours * 3600 + minutes * 60 + seconds) * (match[1] == "-" ? -1 : 1)
+      checked_offset(hours * 3600 + minutes * 60 + seconds) * (match[1] == "-" ? -1 : 1)
     end
 
     def self.checked_offset(seconds)
@@ -46,12 +46,12 @@ module Core
       Primitive.time_local_zone(seconds)
     end
 
-    # The offset in force when the system's clocks show this. Of two, it takes the earlier moment
-    # unless `summer` is false; in a gap, it takes the offset from before.
+    # The offset in force when the system's clocks show this. Of two, it takes the later moment
+    # unless `summer` is true; in a gap, it takes the offset from before.
     def self.local_offset_at_wall(wall, summer)
       before, = local_facts(wall - 86_400)
       after, = local_facts(wall + 86_400)
-      offsets = summer == false ? [after, before] : [before, after]
+      offsets = summer ? [before, after] : [after, before]
       offsets.find { |offset| local_facts(wall - offset)[0] == offset } || before
     end
 

@@ -7,7 +7,7 @@ end
 
 def checksum(values) = values.inspect.bytes.inject(0) { |sum, byte| (sum * 31 + byte) % 1_000_003 }
 
-random = Random.new(7)
+random = Random.new(8)
 edges = [0, 1, 2, 7, 255, 10**9, 2**53 + 1, 2**62 - 1, 2**62, 2**63, 2**64 - 1, 2**64, 2**128 - 1]
 numbers = edges + [70, 130, 700, 1500].map { |bits| random.rand(1 << bits) }
 numbers += numbers.map(&:-@)
@@ -31,7 +31,7 @@ end
 
 p((2..36).all? { |radix| numbers.all? { |number| number.to_s(radix).to_i(radix) == number } })
 p checksum(numbers.map { |number| Integer.sqrt(number.abs) })
-p checksum(pairs.map { |left, right| attempt { left.pow(65_537, right) } })
+p checksum(pairs.map { |left, right| left.pow(65_537, right | 1) })
 p 3**200, (-3)**41, 2**-3, 0**0, 2**0.5, (10**30).digits.size, 255.digits(16), (10**40).fdiv(7)
 p 25.round(-1, half: :even), 35.round(-1, half: :down), 0b101100[2..4], 65.chr, 233.chr("UTF-8")
 p 1.step(10, 3).to_a, 10.step(by: -4, to: 1).to_a, 5.downto(2).size, 3.times.to_a

@@ -17,7 +17,7 @@ CALLS = {
   %i[include? end_with? delete_prefix delete_suffix chomp casecmp <=> + lines] => [["a"], [""], [" "]],
   %i[index rindex split] => [["l", 4], [",", -3], [/\s/, 2]],
   %i[count delete squeeze] => [["a-l"], ["^a-z"], ["é-ö", "^ö"], ["l\\-"]],
-  %i[tr tr_s tr!] => [%w[a-y b-z], %w[^l *], %w[él 1], ["lo", ""], %w[z-a x]],
+  %i[tr tr_s tr!] => [%w[a-y b-z], %w[^lé-龥 *], %w[él 1], ["lo", ""], %w[z-a x]],
   %i[sub gsub gsub!] => [["l", "<\\0>"], [/(?<v>[aeo])/, "\\k<v>\\\\"], [//, "-"], [/o/, { "o" => 0 }]],
   %i[ljust rjust center] => [[4], [24, "12"], [3, ""]],
   %i[insert []=] => [[0, "x"], [-2, "yz"], [40, ""]],

@@ -1,4 +1,4 @@
-/* Character classes. They nest and intersect in PCRE2's extended syntax as they do in Ruby's. */
+/* Character classes. They nest in PCRE2's extended syntax as they do in Ruby's. */
 #include "regexp.h"
 
 enum { MAX_CLASS_DEPTH = 12 };
@@ -262,23 +262,34 @@ static void translate_leading_bracket(SpTranslator *translator) {
     }
 }
 
-static void translate_members(SpTranslator *translator) {
-    int64_t operand_start = translator->out->size;
-    translate_leading_bracket(translator);
-    for (bool closed = false; !closed;) {
-        closed = sp_pattern_accept(translator, ']');
-        if (closed || accept_intersection(translator)) {
-            /* An empty operand has no members. */
-            sp_emit(translator, translator->out->size == operand_start ? "[^\\s\\S]" : "");
-            sp_emit(translator, closed ? "]" : "&&");
-            operand_start = translator->out->size;
-        } else if (sp_pattern_peek(translator) == SP_END_OF_PATTERN) {
+/* Translates up to a && or the closing bracket, and returns whether it was a &&. */
+static bool translate_operand(SpTranslator *translator) {
+    int64_t start = translator->out->size;
+    bool continues;
+    while (!(continues = accept_intersection(translator)) && !sp_pattern_accept(translator, ']')) {
+        if (sp_pattern_peek(translator) == SP_END_OF_PATTERN) {
             sp_pattern_error(translator, "premature end of char-class", NULL);
-            return;
-        } else {
-            translate_member(translator);
+            break;
         }
+        translate_member(translator);
     }
+    /* An empty operand has no members. */
+    sp_emit(translator, translator->out->size == start ? "[^\\s\\S]" : "");
+    return continues;
+}
+
+/* PCRE2's own && fails to compile in a pattern with a look-behind, so a&&b becomes [^[^a][^b]]. */
+static void translate_members(SpTranslator *translator) {
+    int64_t start = translator->out->size;
+    translate_leading_bracket(translator);
+    if (translate_operand(translator)) {
+        sp_string_splice(translator->out, start, 0, sp_new_ascii_string("[^[^", 4));
+        do {
+            sp_emit(translator, "][^");
+        } while (translate_operand(translator));
+        sp_emit(translator, "]]");
+    }
+    sp_emit(translator, "]");
 }
 
 void sp_translate_class(SpTranslator *translator) {
