@@ -51,9 +51,8 @@ static SpValue other_keywords(const SpBody *body, SpValue keywords) {
 
 static SpValue raise_arity(const SpBody *body, Arguments given) {
     SpValue most = takes_any_count(body) ? SP_NIL : sp_fixnum(fewest(body) + body->optional_count);
-    SpValue missing = given.keywords == SP_NONE ? missing_keywords(body, SP_NONE) : SP_NIL;
     return SP_CALL_CORE("raise_arity", sp_fixnum(given.count), sp_fixnum(fewest(body)), most,
-                        missing);
+                        missing_keywords(body, SP_NONE));
 }
 
 static SpValue bind_keywords(const SpBody *body, SpValue keywords, SpValue *slots) {
