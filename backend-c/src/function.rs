@@ -134,8 +134,8 @@ impl Printer<'_> {
         let text = format!("{assignment}{callee}({})", args.join(", "));
         let Some(place) = call.place else { return self.statement(format_args!("{text};")) };
         self.calls += 1;
-        let (serial, place) = (self.calls, address(self.unit, place));
-        self.statement(format_args!("PLACED({serial}, {place}, {text});"))
+        let (serial, table, offset) = (self.calls, &self.unit.symbols[place.symbol].name, place.offset);
+        self.statement(format_args!("PLACED({serial}, {table} + {offset}, {text});"))
     }
 
     fn exit(&mut self, from: Label, exit: &Exit) -> fmt::Result {

@@ -43,7 +43,7 @@ fn print_unit(unit: &Unit, options: Options, out: &mut String) -> fmt::Result {
     }
     for data in unit.data.iter().filter(|data| unit.symbols[data.symbol].linkage == Linkage::Local)
     {
-        writeln!(out, "static u64 {}[{}];", unit.symbols[data.symbol].name, data.words.len())?;
+        writeln!(out, "TABLE u64 {}[{}];", unit.symbols[data.symbol].name, data.words.len())?;
     }
     for data in &unit.data {
         define(unit, data, out)?;
@@ -62,7 +62,7 @@ fn declare(symbol: &Symbol, out: &mut String) -> fmt::Result {
 
 fn define(unit: &Unit, data: &Data, out: &mut String) -> fmt::Result {
     let symbol = &unit.symbols[data.symbol];
-    let storage = if symbol.linkage == Linkage::Local { "static " } else { "" };
+    let storage = if symbol.linkage == Linkage::Local { "TABLE " } else { "" };
     writeln!(out, "\n{storage}u64 {}[{}] = {{", symbol.name, data.words.len())?;
     for line in data.words.chunks(WORDS_PER_LINE) {
         out.push_str("   ");

@@ -4,6 +4,7 @@ typedef unsigned int u32;
 typedef unsigned long u64;
 typedef long i64;
 
+#define TABLE static __attribute__((used))
 #define FUNCTION __attribute__((noinline))
 #define LIKELY(condition) __builtin_expect(condition, 1)
 #define UNLIKELY(condition) __builtin_expect(condition, 0)
@@ -20,13 +21,11 @@ typedef long i64;
 
 /* Lists the code of a call in the section sp_calls, with the place in Ruby that it stands for.
  * The serial number keeps the compiler from merging the marks of two calls. */
-#define PLACED(serial, place, call)                                                     \
-    do {                                                                                \
-        __asm__ volatile("1: /* " #serial " */");                                       \
-        call;                                                                           \
-        __asm__ volatile("2: /* " #serial " */ .pushsection sp_calls, \"a\"\n"          \
-                         ".balign 4\n.long 1b, 2b - 1b, %c0\n.popsection"               \
-                         :                                                              \
-                         : "i"(place));                                                 \
+#define PLACED(serial, place, call)                                            \
+    do {                                                                       \
+        __asm__ volatile("1: /* " #serial " */");                              \
+        call;                                                                  \
+        __asm__ volatile("2: /* " #serial " */ .pushsection sp_calls, \"a\"\n" \
+                         ".balign 4\n.long 1b, 2b - 1b, " #place "\n.popsection"); \
     } while (0)
 
