@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "model.h"
+#include "text.h"
 
 enum { FIRST_CAPACITY = 8192 };
 
@@ -64,7 +65,7 @@ static SpValue intern(const uint8_t *bytes, size_t size, uint8_t encoding, bool 
 }
 
 static uint8_t encoding_for(const uint8_t *bytes, size_t size, uint8_t encoding) {
-    return is_ascii(bytes, size) ? SP_ENCODING_US_ASCII : encoding;
+    return sp_extends_ascii(encoding) && is_ascii(bytes, size) ? SP_ENCODING_US_ASCII : encoding;
 }
 
 SpValue sp_intern(const uint8_t *bytes, size_t size, uint8_t encoding) {

@@ -189,7 +189,10 @@ static bool read_part(Formatter *formatter, SpDirective *directive, bool *done) 
     formatter->offset++;
     directive->type = byte;
     *done = true;
-    return byte >= 0 || FAIL("incomplete format specifier; use %%%% (double %%) instead");
+    if (byte < 0 && formatter->template->bytes[formatter->template->size - 1] == '%') {
+        return FAIL("incomplete format specifier; use %%%% (double %%) instead");
+    }
+    return true;
 }
 
 /* ---- Conversions ---- */

@@ -99,7 +99,7 @@ static void pack_digits(SpString *out, const SpString *text, const SpPackDirecti
         uint8_t byte = 0;
         for (int j = 0; j < per_byte && i + j < count; j++) {
             uint8_t digit = text->bytes[i + j];
-            digit = bits == 1 ? digit & 1 : sp_is_letter(digit) ? (digit & 7) + 9 : digit;
+            digit = bits == 1 ? digit & 1 : sp_is_letter(digit) ? (digit & 15) + 9 : digit;
             byte |= (digit & 15) << bits * (sp_is_lower(directive->type) ? j : per_byte - 1 - j);
         }
         sp_append_byte(out, byte);

@@ -2,7 +2,7 @@
 module Core
   # What `right.coerce(left)` gives. Unless `strict`, nil if it does not take part.
   def self.coerce_pair(left, right, strict)
-    unless responds?(right, :coerce)
+    unless responds?(right, :coerce, true)
       return unless strict
 
       raise TypeError, "#{describe_operand(right)} can't be coerced into #{class_name(left)}"

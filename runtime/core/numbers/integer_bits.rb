@@ -1,6 +1,6 @@
 module Core
   # Powers and shifts refuse to make a larger Integer.
-  MAX_INTEGER_BITS = 0x4_0000_0000
+  MAX_INTEGER_BITS = 0xffff_ffff
 end
 
 # Integers as strings of bits.

@@ -43,7 +43,8 @@ class Integer
     __check_char_range
     character = Primitive.encoding_char(encoding, self)
     return character if character
-    if self > 255 && Primitive.encoding_single_byte?(encoding)
+    if (self > 255 && Primitive.encoding_single_byte?(encoding)) ||
+       (self > 0x10ffff && Primitive.encoding_unicode?(encoding))
       raise RangeError, "#{self} out of char range"
     end
 

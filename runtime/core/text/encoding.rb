@@ -51,9 +51,8 @@ class Encoding
       return unless first.ascii_compatible? && second.ascii_compatible?
       return first if second == US_ASCII && !Primitive.string?(right)
       return second if first == US_ASCII && !Primitive.string?(left)
-      return second if Primitive.string?(left) && left.ascii_only?
 
-      first if Primitive.string?(right) && right.ascii_only?
+      second if [left, right].any? { |value| Primitive.string?(value) && value.ascii_only? }
     end
 
     def _load(name) = find(name)

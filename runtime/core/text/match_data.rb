@@ -70,10 +70,7 @@ class MatchData
   def deconstruct_keys(keys)
     captures = named_captures(symbolize_names: true)
     return captures if keys.nil?
-    unless Primitive.array?(keys)
-      raise TypeError, "wrong argument type #{Core.describe(keys)} (expected Array or nil)"
-    end
-    return {} if keys.size > captures.size
+    return {} if Core.check_type(keys, Array).size > captures.size
 
     captures.slice(*keys.take_while { |key| captures.key?(Core.check_type(key, Symbol)) })
   end
@@ -106,8 +103,13 @@ class MatchData
   alias eql? ==
 
   def hash = __identity.hash
-  def dup = Primitive.match_copy(self)
   def clone(freeze: frozen?) = freeze ? dup.freeze : dup
+
+  def dup
+    copy = Primitive.match_copy(self)
+    Primitive.copy_variables(copy, self)
+    copy
+  end
 
   def inspect
     labels = Primitive.regexp_names(regexp.__program)

@@ -44,7 +44,10 @@ class Regexp
 
     def __union_encoding(patterns)
       encodings = patterns.map(&:encoding).uniq
-      fixed = encodings - [Encoding::US_ASCII]
+      fixed = patterns.filter_map do |pattern|
+        free = pattern.encoding == Encoding::US_ASCII
+        pattern.encoding unless free && (Primitive.string?(pattern) || !pattern.fixed_encoding?)
+      end.uniq
       raise ArgumentError, "incompatible encodings: #{fixed[0]} and #{fixed[1]}" if fixed.size > 1
       if encodings.size > 1 && !fixed[0].ascii_compatible?
         raise ArgumentError, "incompatible encodings: #{fixed[0]} and US-ASCII"

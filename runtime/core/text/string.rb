@@ -5,18 +5,23 @@ class String
   def self.try_convert(value) = Core.try_convert(value, String, :to_str)
 
   def initialize(source = undefined, encoding: nil, capacity: nil)
-    replace(source) unless Primitive.undefined?(source)
+    __become(Core.to_str(source)) unless Primitive.undefined?(source)
     Core.to_long(capacity) unless capacity.nil?
-    force_encoding(encoding) unless encoding.nil?
+    Primitive.string_set_encoding(self, Core.encoding_index(encoding)) unless encoding.nil?
     self
   end
 
   def replace(other)
     Core.check_frozen(self)
-    Primitive.string_replace(self, Core.to_str(other))
-    self
+    __become(Core.to_str(other))
   end
   alias initialize_copy replace
+
+  def __become(contents)
+    Core.check_frozen(self)
+    Primitive.string_replace(self, contents)
+    self
+  end
 
   def dup = Primitive.string_plain?(self) ? Primitive.string_copy(self) : super
 

@@ -108,7 +108,7 @@ module Core
     def read_unicode
       note(:unicode)
       braced = @text[@offset] == "{"
-      closer = @text.index("}", @offset) || raise("unterminated Unicode escape") if braced
+      closer = @text.index("}", @offset) || raise("invalid Unicode escape") if braced
       digits = take(braced ? closer + 1 - @offset : 4)
       raise "invalid Unicode escape" unless digits.match?(/\A(\h{4}|\{\s*(\h{1,6}\s*)*\})\z/)
 

@@ -28,12 +28,6 @@ class String
     result && __become(result)
   end
 
-  def __become(contents)
-    Core.check_frozen(self)
-    Primitive.string_replace(self, contents)
-    self
-  end
-
   # Gives nil if nothing matches.
   def __substitute(pattern, replacement, all, &block)
     Primitive.pass_frame

@@ -73,7 +73,7 @@ module Core
       @destination = destination
       @replaces_invalid = replaces?(options[:invalid], "invalid byte sequence")
       @replaces_undefined = replaces?(options[:undef], "undefined character")
-      @replacement = options[:replace] && Core.to_str(options[:replace])
+      @replacement = Core.to_str(options[:replace]) unless options[:replace].nil?
       @fallback = options[:fallback]
       @xml = choice(options[:xml], %i[text attr], "xml")
       @newline = choice(options[:newline], %i[universal crlf cr lf], "newline") ||
@@ -211,7 +211,8 @@ module Core
       bytes = text.byteslice(offset, size).b
       incomplete = Primitive.string_cut_short?(text, offset)
       begun = Primitive.string_cut_short?(text.byteslice(offset, size), 0)
-      following = text.byteslice(offset + size, 1).b if begun && !incomplete
+      unit = Primitive.encoding_unit_size(Primitive.string_encoding(text))
+      following = text.byteslice(offset + size, unit).b if begun && !incomplete
       message = "#{"incomplete " if incomplete}#{bytes.dump}"
       message << " followed by #{following.dump}" if following
       target = @source == Encoding::UTF_8 ? @destination : Encoding::UTF_8

@@ -155,7 +155,7 @@ module Core
       return if digits.nil? || digits.size == 2
 
       place = " after '#{separator}'" if separator
-      raise ArgumentError, "two digits #{name} expected#{place}: #{separator}#{digits}"
+      raise ArgumentError, "two digits #{name} is expected#{place}: #{separator}#{digits}"
     end
   end
 end

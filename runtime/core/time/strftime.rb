@@ -131,7 +131,7 @@ module Core
       hours, rest = seconds.abs.divmod(3600)
       tail = offset_tail(rest, colons)
       digits = [(@width || 0) - tail.size - 1, 2].max
-      return "#{sign}#{hours}".rjust(unpadded ? 0 : digits + 1) << tail if filler("0") == " "
+      return "#{sign}#{hours}".rjust(unpadded && !@width ? 0 : digits + 1) << tail if filler("0") == " "
 
       "#{sign}#{hours.to_s.rjust(digits, "0")}#{tail}"
     end

@@ -30,7 +30,7 @@ class Time
   def __nanoseconds = @nanoseconds || raise(TypeError, "uninitialized Time")
   def __zone = @zone
   def __custom_zone? = !Primitive.symbol?(@zone) && !Core.exact?(@zone)
-  def __at(nanoseconds) = Primitive.allocate(Primitive.class_of(self)).__fill(nanoseconds, @zone)
+  def __at(nanoseconds) = Primitive.allocate(Time).__fill(nanoseconds, @zone)
 
   def initialize_copy(other)
     @nanoseconds = other.__nanoseconds

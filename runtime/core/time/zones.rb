@@ -13,7 +13,7 @@ module Core
       zone = parse_text(text) if text.ascii_only?
       zone ||= time_class.find_timezone(text) if Core.responds?(time_class, :find_timezone)
       forms = '"+HH:MM", "-HH:MM", "UTC" or "A".."I","K".."Z"'
-      zone || raise(ArgumentError, "#{forms} expected for utc_offset: #{text}")
+      zone || raise(ArgumentError, "#{forms} expected for utc_offset: #{text.b}")
     end
 
     def self.custom?(value)
@@ -29,7 +29,7 @@ module Core
 
       match = /\A([+-])(\d\d)(?:(:?)(\d\d)(?:\3(\d\d))?)?\z/.__search(text, 0) or return
       hours, minutes, seconds = match.values_at(2, 4, 5).map(&:to_i)
-      raise ArgumentError, "argument out of range" if minutes > 59 || seconds > 59
+      return if minutes > 59 || seconds > 59
 
       checked_offset(hours * 3600 + minutes * 60 + seconds) * (match[1] == "-" ? -1 : 1)
     end
@@ -62,14 +62,10 @@ module Core
       end
 
       answer = zone.public_send(direction, Time.at(seconds, in: "UTC"))
-      answer = wall_seconds(answer) unless Primitive.integer?(answer)
+      shown = direction == :utc_to_local && Primitive.kind_of?(answer, Time)
+      answer = shown ? answer.__wall : Core.to_int(answer.to_i)
       checked_offset(answer - seconds)
       answer
-    end
-
-    def self.wall_seconds(time)
-      fields = %i[year mon mday hour min sec].map { |name| Core.to_int(time.public_send(name)) }
-      Calendar.seconds(*fields)
     end
   end
 

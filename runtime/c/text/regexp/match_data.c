@@ -48,7 +48,8 @@ Int sp_match_end(Any match, Int group) { return ((SpMatch *)match)->offsets[2 * 
 
 Any sp_match_group(Any value, Int group) {
     const SpMatch *match = (SpMatch *)value;
-    group += group < 0 ? match->count : 0;
+    /* Counting from the end does not reach the whole match. */
+    group += group < 0 && group > -match->count ? match->count : 0;
     if (group < 0 || group >= match->count || match->offsets[2 * group] < 0) {
         return SP_NIL;
     }
