@@ -1,4 +1,4 @@
-//! Builds PCRE2 and the wrapper crate into one archive.
+//! Builds PCRE2, zlib and the wrapper crate into one archive.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,25 +20,55 @@ const PCRE2_OPTIONS: [&str; 8] = [
     "SUPPORT_UNICODE",
 ];
 
+/// The parts of zlib that do not work on files.
+const ZLIB_SOURCES: [&str; 8] = [
+    "adler32.c",
+    "crc32.c",
+    "deflate.c",
+    "inffast.c",
+    "inflate.c",
+    "inftrees.c",
+    "trees.c",
+    "zutil.c",
+];
+
 fn main() -> Result<()> {
     println!("cargo:rerun-if-changed=wrapper");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let pcre2 = pcre2_sources()?;
+    let json = run_cargo(|cargo| cargo.args(["metadata", "--locked", "--format-version=1"]))?;
+    let metadata: serde_json::Value = serde_json::from_slice(&json)?;
+    let pcre2 = package_folder(&metadata, "pcre2-sys")?.join("upstream");
+    let zlib = package_folder(&metadata, "libz-sys")?.join("src/zlib");
     fs::copy(pcre2.join("include/pcre2.h"), out.join("pcre2.h"))?;
+    for header in ["zconf.h", "zlib.h"] {
+        fs::copy(zlib.join(header), out.join(header))?;
+    }
 
+    let mut build = c_build();
+    build.objects(pcre2_objects(&pcre2)?);
+    build.files(ZLIB_SOURCES.map(|name| zlib.join(name)));
+    build.object(wrapper_object(&out)?);
+    Ok(build.try_compile("spinel_native")?)
+}
+
+fn c_build() -> cc::Build {
     let mut build = cc::Build::new();
     build.cargo_metadata(false).opt_level(2).debug(false).warnings(false).pic(false);
     build.flag("-ffunction-sections").flag("-fdata-sections");
+    build
+}
+
+fn pcre2_objects(sources: &Path) -> Result<Vec<PathBuf>> {
+    let mut build = c_build();
     build.define("PCRE2_CODE_UNIT_WIDTH", "8");
     // The default limits a compiled pattern to 64 KB, which a union of words soon exceeds.
     build.define("LINK_SIZE", "4");
     for option in PCRE2_OPTIONS {
         build.define(option, "1");
     }
-    build.includes(["src", "deps", "include"].map(|folder| pcre2.join(folder)));
-    build.files(c_files(&pcre2.join("src"))?);
-    build.object(wrapper_object(&out)?);
-    Ok(build.try_compile("spinel_native")?)
+    build.includes(["src", "deps", "include"].map(|folder| sources.join(folder)));
+    build.files(c_files(&sources.join("src"))?);
+    Ok(build.try_compile_intermediates()?)
 }
 
 /// Runs a nested cargo, free of the flags and wrappers of the outer one, and returns its output.
@@ -50,15 +80,13 @@ fn run_cargo(configure: impl FnOnce(&mut Command) -> &mut Command) -> Result<Vec
     Ok(output.stdout)
 }
 
-fn pcre2_sources() -> Result<PathBuf> {
-    let json = run_cargo(|cargo| cargo.args(["metadata", "--locked", "--format-version=1"]))?;
-    let metadata: serde_json::Value = serde_json::from_slice(&json)?;
+fn package_folder(metadata: &serde_json::Value, name: &str) -> Result<PathBuf> {
     let manifest = metadata["packages"]
         .as_array()
-        .and_then(|packages| packages.iter().find(|package| package["name"] == "pcre2-sys"))
+        .and_then(|packages| packages.iter().find(|package| package["name"] == name))
         .and_then(|package| package["manifest_path"].as_str())
-        .context("pcre2-sys is not among the locked packages")?;
-    Ok(Path::new(manifest).with_file_name("upstream"))
+        .with_context(|| format!("{name} is not among the locked packages"))?;
+    Ok(Path::new(manifest).with_file_name(""))
 }
 
 fn c_files(folder: &Path) -> Result<Vec<PathBuf>> {

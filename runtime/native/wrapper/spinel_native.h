@@ -61,7 +61,14 @@ SpNativeBytes sp_native_normalize(const uint8_t *text, size_t size, uint32_t for
 
 /* ---- Digests ---- */
 
-enum { SP_DIGEST_MD5, SP_DIGEST_SHA1, SP_DIGEST_SHA256, SP_DIGEST_SHA384, SP_DIGEST_SHA512 };
+enum {
+    SP_DIGEST_MD5,
+    SP_DIGEST_SHA1,
+    SP_DIGEST_SHA256,
+    SP_DIGEST_SHA384,
+    SP_DIGEST_SHA512,
+    SP_DIGEST_RMD160
+};
 
 /* Holds no pointers, and may be copied. */
 typedef struct SpDigest {
@@ -73,13 +80,49 @@ void sp_native_digest_update(SpDigest *digest, const uint8_t *bytes, size_t size
 /* Writes the digest of the input so far and returns its size. More input may follow. */
 size_t sp_native_digest_result(const SpDigest *digest, uint8_t out[64]);
 
-/* ---- Raw DEFLATE streams, with no header or checksum ---- */
+/* ---- YAML. Kinds of event, styles and encodings have libyaml's numbers. ---- */
 
-SpNativeBytes sp_native_deflate(const uint8_t *bytes, size_t size, uint8_t level);
+typedef struct SpYamlMark {
+    uint64_t index;
+    uint64_t line;
+    uint64_t column;
+} SpYamlMark;
 
-enum { SP_INFLATE_DONE, SP_INFLATE_TRUNCATED, SP_INFLATE_CORRUPT };
-/* Writes what it could decode to `*out`, and how much input that took to `*consumed`. */
-uint32_t sp_native_inflate(const uint8_t *bytes, size_t size, SpNativeBytes *out,
-                           size_t *consumed);
+/* What does not apply to the kind is zero. */
+typedef struct SpYamlEvent {
+    uint32_t kind;
+    /* For the start of a stream, its encoding. */
+    uint32_t style;
+    bool implicit;
+    bool quoted_implicit;
+    const char *anchor;
+    const char *tag;
+    const uint8_t *value;
+    uint64_t size;
+    /* The major and the minor number. */
+    const int32_t *version;
+    /* A handle and a prefix for each %TAG. */
+    const char **directives;
+    const char **directives_end;
+    SpYamlMark start;
+    SpYamlMark end;
+} SpYamlEvent;
+
+typedef struct SpYamlError {
+    const char *problem;
+    const char *context;
+    uint64_t offset;
+    SpYamlMark place;
+} SpYamlError;
+
+/* The parser copies the text. An event's pointers last until the next event. */
+void *sp_native_yaml_parser(const uint8_t *text, size_t size);
+bool sp_native_yaml_parse(void *parser, SpYamlEvent *event, SpYamlError *error);
+void sp_native_yaml_free_parser(void *parser);
+
+void *sp_native_yaml_emitter(int32_t indent, int32_t width, bool canonical);
+/* Writes the text that has become ready to `*out`. Returns the problem, or NULL. */
+const char *sp_native_yaml_emit(void *emitter, const SpYamlEvent *event, SpNativeBytes *out);
+void sp_native_yaml_free_emitter(void *emitter);
 
 #endif

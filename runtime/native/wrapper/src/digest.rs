@@ -1,6 +1,7 @@
 //! Message digests, whose state lives in the caller's memory.
 
 use md5::{Digest as _, Md5};
+use ripemd::Ripemd160;
 use sha1::Sha1;
 use sha2::{Sha256, Sha384, Sha512};
 
@@ -13,6 +14,7 @@ enum Digest {
     Sha256(Sha256),
     Sha384(Sha384),
     Sha512(Sha512),
+    Ripemd160(Ripemd160),
 }
 
 const _: () = assert!(size_of::<Digest>() <= 256 && align_of::<Digest>() <= 16);
@@ -24,7 +26,8 @@ unsafe extern "C" fn sp_native_digest_start(digest: *mut Digest, algorithm: u32)
         1 => Digest::Sha1(Sha1::new()),
         2 => Digest::Sha256(Sha256::new()),
         3 => Digest::Sha384(Sha384::new()),
-        _ => Digest::Sha512(Sha512::new()),
+        4 => Digest::Sha512(Sha512::new()),
+        _ => Digest::Ripemd160(Ripemd160::new()),
     };
     unsafe { digest.write(fresh) };
 }
@@ -38,6 +41,7 @@ unsafe extern "C" fn sp_native_digest_update(digest: &mut Digest, bytes: *const 
         Digest::Sha256(state) => state.update(bytes),
         Digest::Sha384(state) => state.update(bytes),
         Digest::Sha512(state) => state.update(bytes),
+        Digest::Ripemd160(state) => state.update(bytes),
     }
 }
 
@@ -50,6 +54,7 @@ unsafe extern "C" fn sp_native_digest_result(digest: &Digest, out: *mut u8) -> u
             Digest::Sha256(state) => copy_out(&state.clone().finalize(), out),
             Digest::Sha384(state) => copy_out(&state.clone().finalize(), out),
             Digest::Sha512(state) => copy_out(&state.clone().finalize(), out),
+            Digest::Ripemd160(state) => copy_out(&state.clone().finalize(), out),
         }
     }
 }

@@ -6,7 +6,6 @@
 
 extern crate alloc;
 
-mod deflate;
 mod digest;
 mod float;
 mod natural;
@@ -14,6 +13,7 @@ mod natural;
 #[cfg(panic = "abort")]
 mod system;
 mod unicode;
+mod yaml;
 
 use alloc::vec::Vec;
 
