@@ -1,0 +1,315 @@
+module Core
+  # Reads values in Marshal's format from a String or a stream.
+  class MarshalLoader
+    def initialize(source, observer, freezes)
+      @source = source
+      @offset = 0
+      @observer = observer
+      @freezes = freezes
+      @symbols = []
+      @objects = []
+      @unfinished = {}.compare_by_identity
+    end
+
+    def read_all
+      major = byte
+      minor = byte
+      return read if major == 4 && minor <= 8
+
+      raise TypeError, "incompatible marshal file format (can't be read)\n" \
+                       "\tformat version 4.8 required; #{major}.#{minor} given"
+    end
+
+    def byte
+      return @source.getbyte || raise(EOFError, "end of file reached") unless String === @source
+
+      @offset += 1
+      @source.getbyte(@offset - 1) || raise_short
+    end
+
+    def take(size)
+      raise_short if size < 0
+      bytes = String === @source ? @source.byteslice(@offset, size) : @source.read(size)
+      @offset += size
+      bytes && bytes.bytesize == size ? bytes.b : raise_short
+    end
+
+    def raise_short = raise(ArgumentError, "marshal data too short")
+    def raise_malformed(what) = raise(ArgumentError, "dump format error#{what}")
+    def text = take(long)
+
+    def long
+      first = byte
+      first -= 256 if first > 127
+      return first > 0 ? first - 5 : first + 5 if first.abs > 4
+
+      number = first.abs.times.sum { |index| byte << (8 * index) }
+      first < 0 ? number - (1 << (8 * -first)) : number
+    end
+
+    def read
+      letter = byte.chr
+      return linked_object if letter == "@"
+      return linked_symbol if letter == ";"
+
+      has_pairs = letter == "I"
+      letter = byte.chr if has_pairs
+      index = @objects.size
+      value = read_body(letter, has_pairs, nil, [])
+      finish(value, index)
+    end
+
+    def finish(value, index)
+      @unfinished.delete(value)
+      if @freezes && !Primitive.module?(value) && !Primitive.immediate?(value)
+        is_plain = Primitive.same?(Primitive.dispatch_class(value), String) &&
+                   Primitive.variable_names(value).empty?
+        is_plain ? value = @objects[index] = -value : Primitive.set_frozen(value)
+      end
+      @observer ? @observer.call(value) : value
+    end
+
+    def linked_object
+      value = @objects.fetch(long) { raise_malformed(" (unlinked)") }
+      @observer && !@unfinished.key?(value) ? @observer.call(value) : value
+    end
+
+    def remember(value)
+      @objects << value
+      @unfinished[value] = true if @observer
+      value
+    end
+
+    # `klass` is the user's subclass, or nil. `mixins` are the modules that extend the value.
+    def read_body(letter, has_pairs, klass, mixins)
+      case letter
+      when "e" then mixins << resolve(symbol.name, false)
+      when "C" then return read_subclass(has_pairs, klass, mixins)
+      when ":" then return new_symbol(has_pairs)
+      when "u" then return extended(user_dumped(has_pairs), mixins)
+      when "/" then return extended(regexp(klass || Regexp, has_pairs), mixins)
+      when "c", "m", "M" then return module_reference(letter, has_pairs)
+      else
+        value = extended(read_plain(letter, klass), mixins)
+        assign(value, pairs) if has_pairs
+        return value
+      end
+      read_body(byte.chr, has_pairs, klass, mixins)
+    end
+
+    # A Hash that compares by identity is marked as if Hash were its subclass.
+    def read_subclass(has_pairs, outer, mixins)
+      klass = resolve(symbol.name, true)
+      return read_body(byte.chr, has_pairs, klass, mixins) unless Primitive.same?(klass, Hash)
+
+      @by_identity = true
+      read_body(byte.chr, has_pairs, outer, mixins)
+    end
+
+    def read_plain(letter, klass)
+      raise_malformed(" (user class)") if klass && !"\"[{}".include?(letter)
+      case letter
+      when "0" then nil
+      when "T" then true
+      when "F" then false
+      when "i" then long
+      when "f" then remember(float(text))
+      when "l" then remember(bignum)
+      when "\"" then remember(blank(klass, String)).tap { Primitive.string_replace(it, text) }
+      when "[" then array(remember(blank(klass, Array)))
+      when "{", "}" then table(remember(blank(klass, Hash)), letter == "}")
+      when "S" then record(resolve(symbol.name, true))
+      when "U" then user_marshaled(resolve(symbol.name, true))
+      when "o" then object(resolve(symbol.name, true))
+      else raise_malformed("(0x#{letter.ord.to_s(16)})")
+      end
+    end
+
+    def blank(klass, base)
+      raise_malformed(" (user class)") if klass && !Primitive.descendant?(klass, base)
+      Primitive.allocate(klass || base)
+    end
+
+    def extended(value, mixins)
+      mixins.reverse_each { |mod| Core.mix_in(mod, Primitive.singleton_class(value), false) }
+      value
+    end
+
+    def symbol
+      letter = byte.chr
+      return linked_symbol if letter == ";"
+
+      has_pairs = letter == "I"
+      letter = byte.chr if has_pairs
+      raise_malformed(" for symbol(0x#{letter.ord.to_s(16)})") unless letter == ":"
+      new_symbol(has_pairs)
+    end
+
+    def linked_symbol = @symbols[long] || raise(ArgumentError, "bad symbol")
+
+    def new_symbol(has_pairs)
+      index = @symbols.size
+      @symbols << nil
+      @symbols[index] = encoded_text(has_pairs).to_sym
+    end
+
+    def encoded_text(has_pairs)
+      string = text
+      has_pairs ? assign(string, pairs) : string
+    end
+
+    def pairs
+      list = {}
+      long.times { list[symbol] = read }
+      list
+    end
+
+    def assign(value, list)
+      list.each do |name, item|
+        next assign_special(value, name, item) unless name.start_with?("@")
+
+        Core.check_frozen(value) if Primitive.immediate?(value)
+        Primitive.variable_put(value, name, item)
+      end
+      value
+    end
+
+    def assign_special(value, name, item)
+      if Primitive.string?(value) && name == :E
+        value.force_encoding(item ? Encoding::UTF_8 : Encoding::US_ASCII)
+      elsif Primitive.string?(value) && name == :encoding
+        value.force_encoding(item)
+      elsif Primitive.string?(value)
+        details = Primitive.get(value, :marshal_details) || {}
+        Primitive.set(value, :marshal_details, details.update(name => item))
+      elsif Primitive.hash?(value) && name == :K
+        Primitive.hash_mark_ruby2_keywords(value)
+      end
+    end
+
+    def resolve(path, is_class)
+      path = path.dup.force_encoding(Encoding::UTF_8) if path.encoding == Encoding::BINARY
+      found = path.split("::").inject(Object) do |mod, name|
+        owner = Primitive.module?(mod) && Primitive.constant_owner(mod, name.to_sym, true)
+        owner ? Primitive.constant_get(owner, name.to_sym) : undefined
+      end
+      raise ArgumentError, "undefined class/module #{path}" if Primitive.undefined?(found)
+      return found if Primitive.module?(found) && Primitive.class?(found) != !is_class
+      return found if Primitive.module?(found) && is_class.nil?
+
+      raise ArgumentError, "#{path} does not refer to #{is_class ? "class" : "module"}"
+    end
+
+    def module_reference(letter, has_pairs)
+      index = @objects.size
+      @objects << nil
+      @objects[index] = resolve(encoded_text(has_pairs), { "c" => true, "m" => false }[letter])
+    end
+
+    def float(digits)
+      special = { "nan" => Float::NAN, "inf" => Float::INFINITY, "-inf" => -Float::INFINITY }
+      special[digits] || digits.to_f
+    end
+
+    def bignum
+      sign = byte.chr == "-" ? -1 : 1
+      sign * take(long * 2).reverse.unpack1("H*").to_i(16)
+    end
+
+    def regexp(klass, has_pairs)
+      value = remember(blank(klass, Regexp))
+      source = text
+      options = byte
+      Core.copy_listed_variables(value, assign(source, pairs)) if has_pairs
+      value.__fill(String.new(source), options)
+    end
+
+    def array(value)
+      long.times { Primitive.array_push(value, read) }
+      value
+    end
+
+    def table(value, has_default)
+      Primitive.hash_compare_by_identity(value) if @by_identity
+      @by_identity = false
+      long.times { value.__store(read, read) }
+      Primitive.hash_set_default(value, read) if has_default
+      value
+    end
+
+    def record(klass)
+      raise TypeError, "class #{klass} not a struct" unless klass < Struct || klass < Data
+
+      value = remember(Primitive.allocate(klass))
+      members = Primitive.record_members(value)
+      incompatible = "struct #{klass} not compatible"
+      raise TypeError, "#{incompatible} (struct size differs)" if long != members.size
+
+      members.each_with_index do |member, index|
+        name = symbol
+        raise TypeError, "#{incompatible} (:#{name} for :#{member})" if name != member
+
+        Primitive.slot_put(value, index, read)
+      end
+      Primitive.set_frozen(value) if klass < Data
+      value
+    end
+
+    def user_dumped(has_pairs)
+      klass = resolve(symbol.name, true)
+      unless Core.responds?(klass, :_load, true)
+        raise TypeError, "class #{klass} needs to have method '_load'"
+      end
+
+      remember(klass._load(encoded_text(has_pairs)))
+    end
+
+    def user_marshaled(klass)
+      return number_pair(klass) if klass == Rational || klass == Complex
+
+      value = remember(Primitive.allocate(klass))
+      unless Core.responds?(value, :marshal_load, true)
+        raise TypeError, "instance of #{klass} needs to have method 'marshal_load'"
+      end
+
+      value.marshal_load(read)
+      value
+    end
+
+    def number_pair(klass)
+      index = @objects.size
+      @objects << nil
+      parts = Core.check_type(read, Array)
+      unless parts.size == 2
+        raise ArgumentError, "marshaled #{klass.name.downcase} must have an array whose length " \
+                             "is 2 but #{parts.size}"
+      end
+
+      @objects[index] = klass == Rational ? Kernel.Rational(*parts) : Complex.rect(*parts)
+    end
+
+    def object(klass)
+      if [String, Array, Hash, Module, IO, Regexp, Struct].any? { |base| klass <= base }
+        raise_malformed("")
+      end
+
+      value = remember(Primitive.allocate(klass))
+      fields = pairs
+      Primitive.set(value, :table, Primitive.hash_copy(fields.delete(:@hash))) if klass <= Set
+      assign(value, fields)
+      restore_range(value, fields) if klass <= Range
+      restore_exception(value, fields) if klass <= Exception
+      value
+    end
+
+    def restore_range(range, fields)
+      Primitive.call_callee(Primitive.find_method(Range, :initialize), range,
+                            *fields.values_at(:begin, :end, :excl))
+    end
+
+    def restore_exception(error, fields)
+      renamed = { mesg: :message, bt: :backtrace }
+      fields.each { |name, item| Primitive.variable_put(error, renamed.fetch(name, name), item) }
+    end
+  end
+end
