@@ -9,6 +9,7 @@ pub mod ids;
 pub mod names;
 pub mod primitives;
 pub mod program;
+mod refinements;
 
 mod diagnostic;
 mod encodings;

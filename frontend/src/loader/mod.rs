@@ -62,6 +62,7 @@ pub fn load(request: &Request) -> Result<Program, Vec<Diagnostic>> {
     if !diagnostics.is_empty() {
         return Err(diagnostics);
     }
+    crate::refinements::apply(&mut program);
     debug_assert_eq!(hir::verify(&program), Ok(()));
     Ok(program)
 }

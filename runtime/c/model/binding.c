@@ -115,7 +115,7 @@ static SpValue bind(const SpCallee *callee, const SpValue *args, SpShape shape, 
         }
         if (takes_keywords(body)) {
             given.keywords = args[--given.count];
-        } else if (callee->header.flags & SP_FLAG_PASSES_KEYWORDS) {
+        } else if (body->flags & SP_BODY_PASSES_KEYWORDS) {
             sp_header(args[given.count - 1])->flags |= SP_FLAG_RUBY2_KEYWORDS;
         }
     } else if (!is_strict && given.count == 1 && (body->flags & SP_BODY_SPREADS)) {

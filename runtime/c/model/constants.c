@@ -43,7 +43,8 @@ void sp_constant_changed(SpValue name) {
 /* A constant does not exist for the file that is being loaded to define it. */
 static SpBinding search_own(SpModule *module, SpValue name) {
     SpConstant *constant = sp_own_constant(module, name);
-    if (constant == NULL || (constant->value == SP_NONE && constant->is_loading)) {
+    if (constant == NULL ||
+        (constant->value == SP_NONE && constant->loading_thread == sp_running_thread())) {
         return (SpBinding){NULL, NULL};
     }
     return (SpBinding){constant, module};
@@ -97,24 +98,15 @@ static SpBinding search_lexical(const SpScope *scope, SpValue name) {
     return sp_search_inherited_constant(scope->cref, name);
 }
 
+/* Other threads wait for the whole of the file that defines a constant. */
 static bool needs_loading(SpBinding binding) {
-    return binding.constant != NULL && binding.constant->value == SP_NONE;
+    const SpConstant *constant = binding.constant;
+    return constant != NULL && constant->autoload_path != SP_NONE &&
+           constant->loading_thread != sp_running_thread();
 }
 
-/* Requires the constant's file. If that does not define the constant, it is gone. */
 static SpValue autoload(SpModule *owner, SpValue name) {
-    SpConstant *constant = sp_own_constant(owner, name);
-    constant->is_loading = true;
-    SpValue result = SP_CALL_CORE("require_for_autoload", constant->autoload_path);
-    constant = sp_own_constant(owner, name);
-    if (constant != NULL) {
-        constant->is_loading = false;
-        if (constant->value == SP_NONE && result != SP_UNWIND) {
-            sp_remove_constant((SpValue)owner, name);
-        }
-    }
-    sp_constant_changed(name);
-    return result;
+    return SP_CALL_CORE("autoload_constant", (SpValue)owner, name);
 }
 
 SpValue sp_load_own_constant(SpModule *module, SpValue name) {
@@ -136,7 +128,7 @@ static SpValue missing(SpModule *module, SpValue name) {
 static SpValue use_binding(SpBinding binding, SpVariableSite *site, uint64_t key) {
     SpValue value = binding.constant->value;
     if (!binding.constant->is_deprecated) {
-        fill(site, key, value);
+        fill(site, binding.constant->loading_thread == 0 ? key : 0, value);
         return value;
     }
     SpValue result =
@@ -260,7 +252,9 @@ static SpConstant *ensure_constant(SpModule *module, SpValue name) {
 void sp_store_constant(SpModule *module, SpValue name, SpValue value) {
     SpConstant *constant = ensure_constant(module, name);
     constant->value = value;
-    constant->autoload_path = SP_NONE;
+    if (constant->loading_thread == 0) {
+        constant->autoload_path = SP_NONE;
+    }
     name_module(module, name, value);
     sp_constant_changed(name);
 }
@@ -291,6 +285,19 @@ Any sp_set_autoload(Any module, Symbol name, String path) {
 Any sp_autoload_path(Any module, Symbol name) {
     SpBinding binding = search_own(sp_module(module), name);
     return needs_loading(binding) ? binding.constant->autoload_path : SP_NIL;
+}
+
+Any sp_set_autoloading(Any module, Symbol name, Bool is_loading) {
+    SpConstant *constant = sp_own_constant(sp_module(module), name);
+    if (constant == NULL || (is_loading && constant->loading_thread != 0)) {
+        return SP_FALSE;
+    }
+    constant->loading_thread = is_loading ? sp_running_thread() : 0;
+    if (constant->value != SP_NONE) {
+        constant->autoload_path = SP_NONE;
+    }
+    sp_constant_changed(name);
+    return sp_finish_change(SP_TRUE);
 }
 
 Any sp_remove_constant(Any module, Symbol name) {

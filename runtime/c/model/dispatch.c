@@ -67,9 +67,12 @@ static bool is_callable(SpFound found, uint64_t flags, SpValue caller) {
     if (found.method == NULL) {
         return false;
     }
-    return is_open_to_all(found, flags) ||
-           (found.visibility == SP_PROTECTED && caller != SP_NONE &&
-            sp_is_kind_of(caller, (SpValue)found.method->owner->real));
+    if (is_open_to_all(found, flags)) {
+        return true;
+    }
+    const SpModule *owner = found.method->owner;
+    return found.visibility == SP_PROTECTED && caller != SP_NONE &&
+           sp_is_kind_of(caller, (SpValue)(owner->refined != NULL ? owner->refined : owner->real));
 }
 
 static SpValue reason_for(SpFound found, uint64_t flags) {
@@ -233,4 +236,26 @@ Any sp_is_method_callable(Any receiver, Symbol name, Any caller) {
         return sp_bool(is_callable(found, flags, caller));
     }
     return SP_CALL_CORE("responds_to_missing?", receiver, name, sp_bool(flags != 0));
+}
+
+static SpValue run_missing(SpValue self, const SpValue *args, SpShape shape, SpValue block,
+                           SpCallee *callee) {
+    const SpMethod *stub = (SpMethod *)callee;
+    return send_missing(self, args, shape, block, stub->name, stub->detail);
+}
+
+Any sp_refined_callee(Any scope, Any receiver, Symbol name, Any caller) {
+    SpModule *klass = sp_lookup_class(receiver);
+    SpMethod *refined = sp_search_refinements(scope, klass, name);
+    SpFound found =
+        refined == NULL ? sp_lookup(klass, name) : (SpFound){refined, refined->visibility};
+    uint64_t flags = caller == SP_UNDEFINED ? SP_CALL_IMPLICIT : 0;
+    if (is_callable(found, flags, caller)) {
+        return (SpValue)found.method;
+    }
+    SpValue reason = reason_for(found, flags);
+    SpMethod *stub = sp_new_method(SP_METHOD_UNDEFINED, klass, name);
+    stub->callee.code = run_missing;
+    stub->detail = reason;
+    return (SpValue)stub;
 }

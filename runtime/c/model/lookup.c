@@ -104,8 +104,22 @@ static SpMethod *repeat_in(SpModule *host, const SpMethod *method) {
     return copy;
 }
 
+static SpFound lookup_past_refinement(SpModule *klass, const SpMethod *method) {
+    SpMethod *earlier = sp_search_earlier_refinements(method);
+    if (earlier != NULL) {
+        return (SpFound){earlier, SP_PUBLIC};
+    }
+    SpModule *refined = method->origin->refined;
+    SpAncestor start =
+        refined->is_class ? (SpAncestor){refined, 0} : first_position(klass, refined);
+    return sp_search_from(start, method->original_name);
+}
+
 SpFound sp_lookup_super(SpModule *klass, const SpMethod *method) {
     klass->is_searched = true;
+    if (method->origin->refined != NULL) {
+        return lookup_past_refinement(klass, method);
+    }
     SpAncestor at = method->host != NULL ? last_position_in(method->host, method->origin)
                                          : first_position(klass, method->origin);
     /* A module's method can be bound to an object that does not have the module. */

@@ -23,19 +23,20 @@ static void adopt_proc(SpMethod *method, const SpProc *proc) {
     lambda->callee.header.flags |= SP_FLAG_LAMBDA;
     lambda->callee.scope = (SpValue)method;
     method->lexical = sp_lexical_scope(proc->callee.scope);
+    method->refinements = sp_refinements_of(proc->callee.scope);
     method->detail = (SpValue)lambda;
     sp_touch(&method->callee.header);
 }
 
 SpMethod *sp_copy_method(const SpMethod *method) {
     SpMethod *copy = sp_new_method(method->kind, method->owner, method->name);
-    copy->callee.header.flags |= method->callee.header.flags & SP_FLAG_PASSES_KEYWORDS;
     copy->callee.code = method->callee.code;
     copy->callee.body = method->callee.body;
     copy->visibility = method->visibility;
     copy->original_name = method->original_name;
     copy->origin = method->origin;
     copy->lexical = method->lexical;
+    copy->refinements = method->refinements;
     copy->detail = method->detail;
     if (method->kind == SP_METHOD_PROC) {
         adopt_proc(copy, (SpProc *)method->detail);
@@ -48,6 +49,7 @@ void sp_trace_method(SpMethod *method) {
     sp_mark((SpValue)method->origin);
     sp_mark((SpValue)method->host);
     sp_mark((SpValue)method->lexical);
+    sp_mark(method->refinements);
     sp_mark(method->detail);
 }
 
@@ -137,16 +139,18 @@ SpValue sp_def(SpValue scope, SpValue singleton_of, SpValue name, SpBody *body) 
     method->callee.code = body->code;
     method->callee.body = body;
     method->lexical = sp_lexical_scope(scope);
+    method->refinements = sp_refinements_of(scope);
     body->owner = sp_fixnum(owner->id);
     bool takes_default = singleton_of == SP_NONE && sp_header(scope)->kind == SP_KIND_SCOPE;
     return sp_add_method(method, takes_default ? method->lexical->visibility : SP_PUBLIC);
 }
 
-/* A module may alias, or set the visibility of, a method of Object. */
+/* A module may alias, or set the visibility of, a method of Object or of what it refines. */
 static SpFound find_to_change(SpModule *module, SpValue name) {
     SpFound found = sp_search_from((SpAncestor){module, 0}, name);
     if (found.method == NULL && !module->is_class) {
-        return sp_search_from((SpAncestor){SP_MODULE(OBJECT), 0}, name);
+        SpModule *fallback = module->refined != NULL ? module->refined : SP_MODULE(OBJECT);
+        return sp_search_from((SpAncestor){fallback, 0}, name);
     }
     return found;
 }
@@ -169,6 +173,8 @@ Any sp_alias_method(Any module, Symbol new_name, Symbol old_name) {
     }
     SpMethod *alias = sp_copy_method(found.method);
     alias->name = new_name;
+    /* CRuby defines each of a core method's names on its own. */
+    alias->original_name = sp_is_booting ? new_name : alias->original_name;
     alias->owner = sp_module(module);
     sp_touch(&alias->callee.header);
     return sp_add_method(alias, found.visibility);
@@ -251,13 +257,9 @@ Any sp_define_method(Any module, Symbol name, Any callee, Int visibility) {
 
 /* Optimised calls bind arguments without looking at the flag, so their premises must fail. */
 Any sp_pass_keywords(Any callee) {
-    sp_header(callee)->flags |= SP_FLAG_PASSES_KEYWORDS;
+    ((SpBody *)sp_body_of(callee))->flags |= SP_BODY_PASSES_KEYWORDS;
     if (!sp_is_proc(callee)) {
-        SpMethod *method = (SpMethod *)callee;
-        if (method->kind == SP_METHOD_PROC) {
-            sp_header(method->detail)->flags |= SP_FLAG_PASSES_KEYWORDS;
-        }
-        sp_method_changed(method->owner, method->name);
+        sp_method_changed(((SpMethod *)callee)->owner, ((SpMethod *)callee)->name);
     }
     return sp_finish_change(SP_NIL);
 }

@@ -70,6 +70,8 @@ struct SpModule {
     SpModule *real;
     /* The one instance of a singleton class, or SP_NONE. */
     SpValue attached;
+    /* What a refinement refines. */
+    SpModule *refined;
     /* A frozen String, or nil. */
     SpValue name;
     bool is_class;
@@ -176,8 +178,8 @@ typedef enum SpMethodKind {
     SP_METHOD_VISIBILITY
 } SpMethodKind;
 
-/* On a method entry or a Proc. */
-#define SP_FLAG_PASSES_KEYWORDS (SP_FLAG_KIND << 1)
+/* The runtime adds this to the flags of a body that ruby2_keywords has marked. */
+#define SP_BODY_PASSES_KEYWORDS ((uint64_t)1 << 32)
 
 typedef struct SpScope SpScope;
 
@@ -197,6 +199,8 @@ typedef struct SpMethod {
     /* The class in whose chain `origin` is, if it is among the ancestors more than once. */
     SpModule *host;
     SpScope *lexical;
+    /* Those that were active at its definition. */
+    SpValue refinements;
     /* The Proc that it runs, or the name of an attribute's variable. */
     SpValue detail;
     /* An attribute's slot in the class that it last ran on. */
@@ -212,6 +216,8 @@ typedef struct SpFound {
 
 SpMethod *sp_new_method(SpMethodKind kind, SpModule *owner, SpValue name);
 SpMethod *sp_copy_method(const SpMethod *method);
+/* The body that a Proc or a method entry runs, or NULL for an attribute. */
+const SpBody *sp_body_of(SpValue callee);
 /* Adds the entry to its owner, and runs the hook. Returns its name. */
 SpValue sp_add_method(SpMethod *method, SpVisibility visibility);
 /* Tells caches and premises that lookups of `name` through `module` may find something new. */
@@ -241,6 +247,8 @@ struct SpScope {
     bool defines_singleton;
     uint8_t visibility;
     SpMethod *method;
+    /* See refinements.c. */
+    SpValue refinements;
 };
 
 static inline SpScope *sp_lexical_scope(SpValue scope) {
@@ -253,6 +261,16 @@ static inline SpMethod *sp_method_of_scope(SpValue scope) {
     bool is_method = sp_header(scope)->kind == SP_KIND_METHOD;
     return is_method ? (SpMethod *)scope : ((SpScope *)scope)->method;
 }
+
+static inline SpValue sp_refinements_of(SpValue scope) {
+    bool is_method = sp_header(scope)->kind == SP_KIND_METHOD;
+    return is_method ? ((SpMethod *)scope)->refinements : ((SpScope *)scope)->refinements;
+}
+
+/* The refined method that a call from `scope` finds before any ordinary one, or NULL. */
+SpMethod *sp_search_refinements(SpValue scope, SpModule *klass, SpValue name);
+/* The refined method that `super` in a refinement's method finds, or NULL. */
+SpMethod *sp_search_earlier_refinements(const SpMethod *method);
 
 SpScope *sp_new_scope(SpModule *cref, SpScope *outer);
 /* Runs a file or a class body. */
@@ -268,7 +286,8 @@ typedef struct SpConstant {
     /* SP_NONE while it waits for `autoload_path` to be required. */
     SpValue value;
     SpValue autoload_path;
-    bool is_loading;
+    /* The thread that is loading that file, or 0. */
+    uint32_t loading_thread;
     bool is_private;
     bool is_deprecated;
     /* The innermost return addresses at its definition, or zeros for one of the core's. */
@@ -347,6 +366,8 @@ typedef struct SpStack {
 /* Runs `function` as the first fiber. It must not return. */
 _Noreturn void sp_run_first_fiber(void (*function)(void));
 const void *sp_stack_top(void);
+/* Tells the running thread from all others. Never 0. */
+uint32_t sp_running_thread(void);
 /* Whether `test` holds for the stack of any fiber that has started and not ended. */
 bool sp_any_stack(bool (*test)(SpStack stack, const void *context), const void *context);
 /* Steps to the caller, and gives the address that the frame returns to, or 0 at the end. */

@@ -195,6 +195,7 @@ void sp_create_builtins(void) {
 
 void sp_trace_module(SpModule *module) {
     sp_mark((SpValue)module->superclass);
+    sp_mark((SpValue)module->refined);
     sp_mark(module->attached);
     sp_mark(module->name);
     sp_mark_values(module->chain.items, module->chain.count);

@@ -61,7 +61,7 @@ static bool is_method_promised(const SpMethod *method, const SpPremise *premise)
         return method->kind == SP_METHOD_WRITER && method->detail == premise->detail->symbol;
     default:
         return method->callee.body == premise->body &&
-               !(method->callee.header.flags & SP_FLAG_PASSES_KEYWORDS);
+               !(premise->body->flags & SP_BODY_PASSES_KEYWORDS);
     }
 }
 

@@ -3,8 +3,7 @@
 
 static const SpMethod *method_of(SpValue entry) { return (const SpMethod *)entry; }
 
-/* NULL for an attribute. */
-static const SpBody *body_of(SpValue callee) {
+const SpBody *sp_body_of(SpValue callee) {
     if (!sp_is_proc(callee) && method_of(callee)->kind == SP_METHOD_PROC) {
         callee = method_of(callee)->detail;
     }
@@ -30,6 +29,11 @@ Any sp_own_method_visibility(Any module, Symbol name) {
     return sp_fixnum(method->visibility);
 }
 
+Any sp_own_method(Any module, Symbol name) {
+    const SpMethod *method = method_of(sp_table_get(&sp_module(module)->methods, name));
+    return method == NULL || method->callee.code == NULL ? SP_NIL : (SpValue)method;
+}
+
 Array sp_own_method_names(Any module) {
     SpArray *names = sp_new_array(sp_module(module)->methods.used);
     SP_EACH_ENTRY(entry, &sp_module(module)->methods) {
@@ -49,7 +53,7 @@ Any sp_method_owner(Any method) { return (SpValue)method_of(method)->owner; }
 Any sp_method_origin(Any method) { return (SpValue)method_of(method)->origin; }
 
 Int sp_callee_code_id(Any callee) {
-    const SpBody *body = body_of(callee);
+    const SpBody *body = sp_body_of(callee);
     return body != NULL ? (Int)body : (Int)(method_of(callee)->detail + method_of(callee)->kind);
 }
 
@@ -70,7 +74,7 @@ Bool sp_is_same_code(Any left, Any right) {
 }
 
 Bool sp_is_core_callee(Any callee) {
-    const SpBody *body = body_of(callee);
+    const SpBody *body = sp_body_of(callee);
     return body == NULL || (body->flags & SP_BODY_CORE);
 }
 
@@ -78,7 +82,7 @@ Any sp_callee_location(Any callee) {
     if (sp_is_core_callee(callee)) {
         return SP_NIL;
     }
-    const SpBody *body = body_of(callee);
+    const SpBody *body = sp_body_of(callee);
     return sp_array_of((SpValue[]){body->path->symbol, sp_fixnum(body->line)}, 2);
 }
 
@@ -91,7 +95,7 @@ static void add_parameter(SpArray *parameters, SpParam parameter) {
 }
 
 Array sp_callee_parameters(Any callee) {
-    const SpBody *body = body_of(callee);
+    const SpBody *body = sp_body_of(callee);
     SpArray *parameters = sp_new_array(4);
     if (body == NULL && method_of(callee)->kind == SP_METHOD_WRITER) {
         add_parameter(parameters, (SpParam){SP_PARAM_REQUIRED, NULL});

@@ -18,6 +18,7 @@ void sp_trace_scope(SpScope *scope) {
     sp_mark((SpValue)scope->outer);
     sp_mark(scope->definee);
     sp_mark((SpValue)scope->method);
+    sp_mark(scope->refinements);
 }
 
 SpValue sp_run_body(const SpBody *body, SpValue self, SpScope *scope) {
@@ -32,7 +33,9 @@ SpValue sp_run_top_level(const SpBody *body) {
 }
 
 static SpValue run_module_body(SpValue scope, SpValue module, const SpBody *body) {
-    return sp_run_body(body, module, sp_new_scope(sp_module(module), sp_lexical_scope(scope)));
+    SpScope *inner = sp_new_scope(sp_module(module), sp_lexical_scope(scope));
+    inner->refinements = sp_refinements_of(scope);
+    return sp_run_body(body, module, inner);
 }
 
 /* The module in which `class` or `module` looks for its name. */
@@ -71,8 +74,8 @@ static SpValue define_class(SpValue container, SpValue name, SpValue superclass)
     SpValue klass = sp_new_class(superclass);
     sp_store_constant(sp_module(container), name, klass);
     if (sp_finish_change(klass) == SP_UNWIND ||
-        sp_call_hook(superclass, SP_SYMBOL("inherited"), klass) == SP_UNWIND ||
-        sp_call_hook(container, SP_SYMBOL("const_added"), name) == SP_UNWIND) {
+        sp_call_hook(container, SP_SYMBOL("const_added"), name) == SP_UNWIND ||
+        sp_call_hook(superclass, SP_SYMBOL("inherited"), klass) == SP_UNWIND) {
         return SP_UNWIND;
     }
     return klass;
@@ -144,7 +147,7 @@ SpProc *sp_copy_proc(const SpProc *proc) {
     size_t bytes = sizeof *proc + proc->callee.body->capture_count * sizeof(SpValue);
     SpHeader *copy = sp_allocate_cell(bytes, SP_CLASS_ID(PROC), SP_KIND_PROC);
     memcpy(copy + 1, &proc->callee.header + 1, bytes - sizeof *copy);
-    copy->flags = proc->callee.header.flags & (SP_FLAG_LAMBDA | SP_FLAG_PASSES_KEYWORDS);
+    copy->flags = proc->callee.header.flags & SP_FLAG_LAMBDA;
     return (SpProc *)copy;
 }
 
@@ -163,6 +166,7 @@ Any sp_proc_under(Any proc, Any definee, Bool defines_singleton) {
     scope->definee = definee;
     scope->defines_singleton = defines_singleton;
     scope->method = sp_method_of_scope(old_scope);
+    scope->refinements = sp_refinements_of(old_scope);
     SpProc *copy = sp_copy_proc((SpProc *)proc);
     copy->callee.scope = (SpValue)scope;
     return (SpValue)copy;
@@ -173,6 +177,8 @@ Bool sp_is_lambda(Any proc) { return (sp_header(proc)->flags & SP_FLAG_LAMBDA) !
 Any sp_proc_self(Any proc) { return ((SpProc *)proc)->self; }
 
 Any sp_proc_scope(Any proc) { return ((SpProc *)proc)->callee.scope; }
+
+Bool sp_is_method_scope(Any scope) { return sp_header(scope)->kind == SP_KIND_METHOD; }
 
 Any sp_scope_method(Any scope) {
     SpMethod *method = sp_method_of_scope(scope);

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "system.h"
@@ -33,6 +34,18 @@ Int sp_fd_seek(Int fd, Int offset, Int whence) { return sp_outcome(lseek(fd, off
 
 Int sp_fd_control(Int fd, Int command, Int argument) {
     return sp_outcome(fcntl(fd, command, argument));
+}
+
+Int sp_fd_ioctl(Int fd, Int request, Any argument) {
+    if (sp_fixnum_p(argument)) {
+        return sp_outcome(ioctl(fd, request, sp_fixnum_value(argument)));
+    }
+    SpString *record = (SpString *)argument;
+    record->bytes = (uint8_t *)sp_string_to_c(record);
+    record->capacity = record->size;
+    record->header.second = SP_RANGE_UNKNOWN;
+    sp_touch(&record->header);
+    return sp_outcome(ioctl(fd, request, record->bytes));
 }
 
 Int sp_fd_duplicate_onto(Int fd, Int target) { return sp_outcome(dup2(fd, target)); }

@@ -15,7 +15,7 @@
  * making the SystemStackError. */
 #define RESERVE_BYTES (64 * KIBIBYTE)
 
-enum { MOST_SPARE_STACKS = 32 };
+enum { MOST_SPARE_STACKS = 32, FIRST_THREAD = 1 };
 
 typedef struct Coroutine {
     SpData data;
@@ -24,6 +24,7 @@ typedef struct Coroutine {
     size_t stack_bytes;
     void *context;
     SpValue body;
+    uint32_t thread;
     /* `$!`, while it is suspended. */
     SpValue error;
 } Coroutine;
@@ -106,6 +107,8 @@ void sp_mark_running_fiber(void) {
     sp_mark((SpValue)running);
     sp_mark(current_error);
 }
+
+uint32_t sp_running_thread(void) { return running == NULL ? FIRST_THREAD : running->thread; }
 
 const void *sp_stack_top(void) { return stack_top; }
 
@@ -226,12 +229,16 @@ static Coroutine *new_coroutine(SpValue body, size_t stack_bytes) {
     Coroutine *coroutine = sp_new_data(sizeof *coroutine, SP_CLASS_ID_HIDDEN, &coroutine_type);
     coroutine->stack_bytes = stack_bytes;
     coroutine->body = body;
+    coroutine->thread = sp_running_thread();
     coroutine->error = SP_NIL;
     return coroutine;
 }
 
 Any sp_coroutine_new(Any body, Bool is_thread) {
-    return (SpValue)new_coroutine(body, is_thread ? THREAD_STACK_BYTES : FIBER_STACK_BYTES);
+    static uint32_t last_thread = FIRST_THREAD;
+    Coroutine *coroutine = new_coroutine(body, is_thread ? THREAD_STACK_BYTES : FIBER_STACK_BYTES);
+    coroutine->thread = is_thread ? ++last_thread : coroutine->thread;
+    return (SpValue)coroutine;
 }
 
 Any sp_coroutine_current(void) {

@@ -132,6 +132,8 @@ Int sp_directory_change(Any target) {
     return sp_outcome(at.fd == AT_FDCWD ? chdir(at.path) : fchdir(at.fd));
 }
 
+Int sp_directory_change_root(String path) { return sp_outcome(chroot(sp_string_to_c(path))); }
+
 Any sp_directory_current(void) {
     char text[PATH_MAX];
     return path_or_failure(getcwd(text, sizeof text));

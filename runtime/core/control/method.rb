@@ -121,7 +121,7 @@ class Method
   def unbind = UnboundMethod.__make(nil, @start, @name, @callee, @owner)
   def curry(count = undefined) = to_proc.curry(count)
   def >>(other) = Core.compose(self, Core.callable(other), true)
-  def <<(other) = Core.compose(Core.callable(other), self, true)
+  def <<(other) = to_proc << other
 
   def to_proc
     callee = @callee

@@ -21,7 +21,9 @@ class Proc
   def hash = Primitive.callee_code_id(self).hash
 
   def binding
-    Core.binding_of(Primitive.proc_self(self), Primitive.proc_scope(self), source_location)
+    raise ArgumentError, "Can't create Binding from C level Proc" if !@method && source_location.nil?
+
+    Core.binding_of(@method&.receiver || Primitive.proc_self(self), Primitive.proc_scope(self), source_location)
   end
 
   def parameters(lambda: nil)
@@ -43,7 +45,7 @@ class Proc
   def to_s
     path, line = source_location
     origin = @symbol ? "(&#{@symbol.inspect})" : (" #{path}:#{line}" if path)
-    details = "#{origin}#{" (lambda)" if lambda?}#{" from method" if @method}"
+    details = "#{origin}#{" (lambda)" if lambda?}"
     "#{Core.any_to_s(self).chop}#{details}>".b
   end
   alias inspect to_s
@@ -52,8 +54,7 @@ class Proc
     fewest, most = Core.argument_counts(parameters(lambda: true))
     count = Primitive.undefined?(count) ? fewest : Core.to_long(count)
     Core.check_arity(count, fewest, most) if lambda?
-    curried = Core.curry(self, count, [])
-    count == 0 && lambda? ? curried.call : curried
+    Core.curry(self, count, [])
   end
 
   def >>(other) = Core.compose(self, Core.callable(other), lambda?)
@@ -101,7 +102,7 @@ module Core
   def self.curry(target, count, earlier)
     step = proc do |*args|
       all = earlier + args
-      all.size >= count ? target.call(*all) : curry(target, count, all)
+      all.size >= count ? target.call(*all) : Core.curry(target, count, all)
     end
     Primitive.proc_copy(step, Proc, Primitive.lambda?(target))
   end

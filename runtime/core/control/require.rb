@@ -44,10 +44,15 @@ module Core
       return false if BUILT_IN_FEATURES.include?(feature.delete_suffix(".rb").delete_suffix(".so"))
 
       paths = feature_paths(feature)
-      return false if @loaded.include?(feature) || paths.any? { |path| @loaded.include?(path) }
+      return false if paths.any? { |path| @loaded.include?(path) }
+      return false if @loaded.include?("#{feature.delete_suffix(".rb")}.rb")
+      return false if @loaded.include?(feature) && !compiled(paths)
 
       path = compiled(paths) || raise_missing(feature, paths)
-      return false if Primitive.same?(@loading[path], Core.current_thread)
+      if Primitive.same?(@loading[path], Core.current_thread)
+        Core.warn_verbose("loading in progress, circular require considered harmful - #{path}")
+        return false
+      end
 
       Scheduler.wait_until(@waiters) { !@loading.key?(path) }
       !@loaded.include?(path) && run_feature(path)
@@ -55,7 +60,9 @@ module Core
 
     def self.run_feature(path)
       @loading[path] = Core.current_thread
-      Primitive.program_file_run(files[path], nil, nil)
+      Core.while_autoloading(Core.autoloads_of(path)) do
+        Primitive.program_file_run(files[path], nil, nil)
+      end
       @loaded << path.dup
       true
     ensure
@@ -86,7 +93,41 @@ module Core
     Primitive.program_file_real_path(index) if index
   end
 
-  def self.require_for_autoload(path) = Primitive.main_object.require(path)
+  # Requires the constant's file. If that does not define the constant, it is gone.
+  def self.autoload_constant(mod, name)
+    path = Primitive.autoload_path(mod, name)
+    while_autoloading([[mod, name]]) { Primitive.main_object.require(path) }
+    Thread.pass if Primitive.autoload_path(mod, name)
+    return if Primitive.constant_owner(mod, name, false)
+
+    warn_verbose("Expected #{path} to define #{qualified_name(mod, name)} but it didn't")
+  end
+
+  # Takes pairs of a module and a name.
+  def self.while_autoloading(constants)
+    mine = constants.select { |mod, name| Primitive.set_autoloading(mod, name, true) }
+    begin
+      result = yield
+    ensure
+      mine.each { |mod, name| Primitive.set_autoloading(mod, name, false) }
+    end
+    mine.each do |mod, name|
+      Primitive.remove_constant(mod, name) if Primitive.autoload_path(mod, name)
+    end
+    result
+  end
+
+  # The constants that have been registered, by the base name of their file.
+  def self.autoloads = @autoloads ||= {}
+
+  def self.autoloads_of(path)
+    return [] unless @autoloads
+
+    @autoloads.fetch(File.basename(path, ".rb"), []).select do |mod, name|
+      feature = Primitive.autoload_path(mod, name)
+      feature && Loader.feature_paths(feature).include?(path)
+    end
+  end
 
   def self.register_autoload(mod, given, path)
     name = to_symbol(given)
@@ -100,6 +141,7 @@ module Core
     return if Primitive.constant_owner(mod, name, false)
 
     Primitive.set_autoload(mod, name, path.dup.freeze)
+    (autoloads[File.basename(path, ".rb")] ||= []) << [mod, name]
     mod.const_added(name)
     nil
   end

@@ -155,7 +155,7 @@ module Core
       value = value.divmod(1).sum
     end
     raise ArgumentError, "time interval must not be negative" if value < 0
-    raise FloatDomainError, "NaN" if value.to_f.nan?
+    raise RangeError, "NaN out of Time range" if value.to_f.nan?
 
     value.to_f
   end

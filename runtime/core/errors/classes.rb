@@ -62,7 +62,7 @@ class SignalException < Exception
       name = "SIG#{Signal.signame(@signo) || @signo}" if Primitive.undefined?(name)
     else
       Core.check_arity(2, 1, 1) unless Primitive.undefined?(name)
-      @signo = Core.signal_number(Primitive.symbol?(signal) ? signal : Core.to_str(signal))
+      @signo = Core.signal_operand(signal)
       name = "SIG#{signal.to_s.delete_prefix("SIG")}"
     end
     super(name)

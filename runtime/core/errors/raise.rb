@@ -39,7 +39,7 @@ module Core
   def self.instantiate_error(given, message, keywords)
     has_message = !Primitive.undefined?(message)
     if !has_message && keywords.empty?
-      return RuntimeError.exception("unhandled exception") if Primitive.undefined?(given)
+      return RuntimeError.exception("") if Primitive.undefined?(given)
 
       text = Primitive.module?(given) ? nil : try_convert(given, String, :to_str)
       return RuntimeError.exception(text) if text
@@ -103,16 +103,11 @@ module Core
 
   def self.raise_frozen(object)
     text = guard_recursion(:frozen, object) { |recursive| recursive ? " ..." : inspect_of(object) }
-    raise FrozenError.new("can't modify frozen #{Primitive.dispatch_class(object)}: #{text}",
-                          receiver: object)
+    raise FrozenError.new("can't modify frozen #{class_name(object)}: #{text}", receiver: object)
   end
 
   def self.raise_frozen_module(mod)
-    attached = Primitive.attached_object(mod)
-    subject = attached || mod
-    noun = Primitive.class?(subject) ? "class" : "module"
-    noun = Primitive.module?(attached) ? noun.capitalize : "object" if attached
-    raise FrozenError.new("can't modify frozen #{noun}: #{subject}", receiver: subject)
+    raise_frozen(Primitive.attached_object(mod) || mod)
   end
 
   def self.raise_local_jump(reason, value)
@@ -158,7 +153,8 @@ module Core
   end
 
   def self.raise_undefined_method(mod, name)
-    label = module_label(mod)
+    attached = Primitive.attached_object(mod)
+    label = module_label(Primitive.module?(attached) ? attached : mod)
     raise NameError.new("undefined method '#{name}' for #{module_noun(mod)} '#{label}'", name,
                         receiver: mod)
   end

@@ -29,8 +29,7 @@ module Core
     end
 
     def top_first(error)
-      text = chain(error).map { |link| ended(heading(link)) + trace(link).join }.join
-      error.backtrace || error.cause ? text : text.chomp
+      chain(error).map { |link| ended(heading(link)) + trace(link).join }.join
     end
 
     def bottom_first(error)
@@ -66,8 +65,13 @@ module Core
     def heading(error)
       message = Core.call_if_possible(error, :detailed_message, **@options, highlight: @highlight)
       message = Primitive.undefined?(message) ? nil : Core.try_convert(message, String, :to_str)
-      place = error.backtrace&.first || $0
+      place = error.backtrace&.first || current_place
       "#{place}: #{message || styled(UNDERLINED, Core.class_name(error))}"
+    end
+
+    def current_place
+      here = Core.current_locations.first
+      here ? "#{here.path}:#{here.lineno}:in '#{here.base_label}'" : $0
     end
 
     def trace(error)

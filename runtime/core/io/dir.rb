@@ -52,6 +52,11 @@ class Dir
 
     def fchdir(fd, &block) = block ? __within(Core.to_long(fd), &block) : __change(Core.to_long(fd))
 
+    def chroot(path)
+      path = Core.to_path(path)
+      Core.checked(Primitive.directory_change_root(path), path)
+    end
+
     def mkdir(path, mode = 0o777)
       path = Core.to_path(path)
       Core.checked(Primitive.directory_make(path, Core.file_mode(mode)), path, "dir_s_mkdir")
@@ -235,6 +240,7 @@ module Core
       path = folder + name
       return walk("#{path}/", rest, allows_dot) unless rest.empty?
 
+      path = "/" if path.empty? && !@base.empty? && @is_recursive
       @found << path if !path.empty? && Core.stat_or_nil(located(path), false)
     end
 
@@ -242,6 +248,8 @@ module Core
     def recurse(folder, rest, allows_dot)
       rest = rest.drop(1) while rest.size > 1 && rest.first == "**"
       part, *after = rest
+      @is_recursive = true
+      allows_dot &&= @flags.anybits?(File::FNM_DOTMATCH)
       is_listed = !["", ".", ".."].include?(part)
       walk(folder, rest, allows_dot) unless is_listed
       names_in(folder).each do |name|

@@ -93,8 +93,9 @@ class File
     end
 
     def realpath(path, base = nil)
-      path = __under(base, path)
-      real = Core.checked(Primitive.file_real_path(path), path, "rb_realpath_internal")
+      path = Core.to_path(path)
+      full = __under(base, path)
+      real = Core.checked(Primitive.file_real_path(full), full, "rb_realpath_internal")
       real.force_encoding(path.encoding)
     end
 

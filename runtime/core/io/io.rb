@@ -74,6 +74,16 @@ class IO
     Core.checked(Primitive.fd_control(__fd, Core.to_long(command), argument), @path)
   end
 
+  def ioctl(request, argument = 0)
+    request = Core.to_long(request)
+    argument = Core.try_convert(argument, String, :to_str) || Core.to_long(argument || 0)
+    return Core.checked(Primitive.fd_ioctl(__fd, request, argument), @path) if Integer === argument
+
+    result = Core.checked(Primitive.fd_ioctl(__fd, request, bytes = argument.b.ljust(256, "\0")))
+    argument.replace(bytes.force_encoding(argument.encoding))
+    result
+  end
+
   def advise(advice, offset = 0, length = 0)
     Core.check_type(advice, Symbol)
     [offset, length].each { |number| Core.to_long(number) }
@@ -136,7 +146,7 @@ class IO
   end
 
   def close_read
-    return if closed?
+    return if closed? || (@pid && !@readable)
     raise IOError, "closing non-duplex IO for reading" if @writable && !@writer
     return close unless @writer
 
@@ -189,7 +199,7 @@ class IO
     __set_encodings(external, internal)
     @conversion = mode.conversion
     @newline = mode.newline
-    self
+    __check_encodings
   end
 
   def set_encoding_by_bom
@@ -241,6 +251,11 @@ class IO
     @conversion = mode.conversion
     @newline = mode.newline
     mode.encodings ? __set_encodings(*mode.encodings) : __set_encodings(@binary ? "BINARY" : nil)
+    __take_byte_order_mark if @has_mark
+    __check_encodings
+  end
+
+  def __check_encodings
     if @readable && !@binary && !@internal && @external && !@external.ascii_compatible?
       raise ArgumentError, "ASCII incompatible encoding needs binmode"
     end
@@ -251,11 +266,13 @@ class IO
   # Either may be nil, an Encoding or a name. An internal "-" means none.
   def __set_encodings(external, internal = nil)
     if external && internal.nil? && !Primitive.kind_of?(external, Encoding)
-      external, internal = Core.to_str(external).split(":", 2)
+      names = Core.to_str(external)
+      raise ArgumentError, "invalid encoding name (non ASCII)" unless names.ascii_only?
+
+      external, internal = names.split(":", 2)
     end
-    has_mark = Primitive.string?(external) && external.downcase.start_with?("bom|")
-    @external = external && Encoding.find(has_mark ? external[4..] : external)
-    __take_byte_order_mark if has_mark
+    @has_mark = Primitive.string?(external) && external.downcase.start_with?("bom|")
+    @external = external && Encoding.find(@has_mark ? external[4..] : external)
     __set_internal(internal)
   end
 
@@ -263,8 +280,9 @@ class IO
     internal = Core.to_str(internal) unless internal.nil? || Primitive.kind_of?(internal, Encoding)
     internal ||= Encoding.default_internal
     @internal = internal.nil? || internal == "-" ? nil : Encoding.find(internal)
+    @internal = nil if (@external || Encoding.default_external) == Encoding::BINARY
     @external ||= Encoding.default_external if @internal
-    @internal = nil if @internal == @external || @external == Encoding::BINARY
+    @internal = nil if @internal == @external
   end
 
   def __take_byte_order_mark

@@ -39,7 +39,7 @@ class IO
 
     def read(path, length = nil, offset = nil, **options)
       offset = offset.nil? ? 0 : Core.to_long(offset)
-      raise ArgumentError, "negative offset" if offset < 0
+      raise ArgumentError, "negative offset #{offset} given" if offset < 0
 
       __open_path(path, "r", options) do |file|
         file.seek(offset) if offset > 0
@@ -99,6 +99,7 @@ class IO
 
     def popen(*args, **options)
       environment = Primitive.hash?(args.first) ? [args.shift] : []
+      options = args.pop.merge(options) if args.size > 1 && Primitive.hash?(args.last)
       Core.check_arity(args.size, 1, 2)
       spawn_options = options.slice(*options.keys.reject { Core.stream_option?(it) })
       mode = Core::OpenMode.new(args[1], options.except(*spawn_options.keys))
@@ -136,6 +137,7 @@ class IO
     end
 
     def __become_child(child_ends, parent_ends)
+      STDOUT.sync = true
       [STDIN, STDOUT].zip(child_ends) { |standard, stream| standard.reopen(stream) if stream }
       parent_ends.each { |stream| stream&.close }
       nil
@@ -178,9 +180,9 @@ class IO
         size = length ? [length - copied, 16_384].min : 16_384
         chunk = __next_chunk(reader, size, offset && (offset + copied)) or break
         writer.write(chunk)
+        writer.flush if Primitive.kind_of?(writer, IO)
         copied += chunk.bytesize
       end
-      writer.flush if Primitive.kind_of?(writer, IO)
       copied
     end
 

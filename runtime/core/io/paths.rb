@@ -8,7 +8,7 @@ class File
   class << self
     def path(path) = Core.to_path(path).dup
     def absolute_path?(path) = Core.to_path(path).start_with?("/")
-    def split(path) = [dirname(path), basename(path)]
+    def split(path) = Core.to_path(path).then { |text| [dirname(text), basename(text)] }
 
     def basename(path, suffix = undefined)
       path = Core.to_path(path)
@@ -48,8 +48,11 @@ class File
 
     def absolute_path(path, base = nil)
       path = Core.to_path(path)
-      path = join(base ? absolute_path(base) : Dir.pwd, path) unless path.start_with?("/")
-      Core.clean_path(path)
+      return Core.clean_path(path) if path.start_with?("/")
+
+      folder = base ? absolute_path(base) : Dir.pwd
+      folder.force_encoding(path.encoding) if folder.ascii_only?
+      Core.clean_path(join(folder, path))
     end
 
     def expand_path(path, base = nil)

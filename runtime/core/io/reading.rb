@@ -19,7 +19,7 @@ class IO
 
     length = Core.read_length(length)
     __check_readable
-    nil while __buffered < length && __fill
+    nil while __buffered < length && __fill(length - __buffered)
     bytes = __deliver(__take(length), target)
     bytes unless bytes.empty? && length > 0
   end
@@ -27,12 +27,13 @@ class IO
   def readpartial(length, target = nil)
     length = Core.read_length(length)
     target = Core.read_target(target)
-    at_end = __check_readable && length > 0 && eof?
+    at_end = __check_readable && length > 0 && __buffered == 0 && !__fill(length)
     bytes = __deliver(__take(length), target)
     at_end ? __raise_end : bytes
   end
 
   def read_nonblock(length, target = nil, exception: true)
+    Core.check_boolean(exception, "exception")
     length = Core.read_length(length)
     __check_readable
     fcntl(Core::F_SETFL, fcntl(Core::F_GETFL) | NONBLOCK)
@@ -169,8 +170,8 @@ class IO
   end
 
   # Reads further ahead, and says whether there was more.
-  def __fill
-    chunk = __read_chunk(65_536)
+  def __fill(most = 65_536)
+    chunk = __read_chunk(most)
     return false if chunk.empty?
 
     if __buffered == 0

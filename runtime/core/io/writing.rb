@@ -59,8 +59,9 @@ class IO
   def syswrite(object)
     return @writer.syswrite(object) if @writer
 
-    text = __encode(Core.as_string(object))
+    text = Core.as_string(object)
     Core.warn("syswrite for buffered IO") if __check_writable && @pending
+    __give_back_read_ahead
     IO.__flush_stdout
     __write_chunk(text, 0)
   end
@@ -68,6 +69,7 @@ class IO
   def write_nonblock(object, exception: true)
     return @writer.write_nonblock(object, exception: exception) if @writer
 
+    Core.check_boolean(exception, "exception")
     text = Core.as_string(object)
     __check_writable
     flush.fcntl(Core::F_SETFL, fcntl(Core::F_GETFL) | NONBLOCK)

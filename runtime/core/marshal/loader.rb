@@ -190,8 +190,7 @@ module Core
     def resolve(path, is_class)
       path = path.dup.force_encoding(Encoding::UTF_8) if path.encoding == Encoding::BINARY
       found = path.split("::").inject(Object) do |mod, name|
-        owner = Primitive.module?(mod) && Primitive.constant_owner(mod, name.to_sym, true)
-        owner ? Primitive.constant_get(owner, name.to_sym) : undefined
+        Primitive.module?(mod) ? Primitive.constant_get(mod, name.to_sym) : undefined
       end
       raise ArgumentError, "undefined class/module #{path}" if Primitive.undefined?(found)
       return found if Primitive.module?(found) && Primitive.class?(found) != !is_class

@@ -1,9 +1,11 @@
 class BasicObject
+  Primitive.constant_set(self, :BasicObject, self)
+
   def initialize = nil
   def ! = Primitive.falsy?(self)
   def ==(other) = Primitive.same?(self, other)
   def !=(other) = !(self == other)
-  def equal?(other) = Primitive.same?(self, other)
+  alias equal? ==
   def __id__ = Primitive.object_id(self)
 
   def __send__(name, ...)

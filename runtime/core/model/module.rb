@@ -137,16 +137,6 @@ class Module
     Primitive.call_callee(Primitive.proc_under(block, self, false), self, *args, **keywords)
   end
   alias class_exec module_exec
-
-  def refine(_target)
-    Primitive.declares :refine
-    raise NotImplementedError, "Module#refine is not supported"
-  end
-
-  def using(_refinements) = raise(NotImplementedError, "Module#using is not supported")
-  def refinements = []
-  def self.used_modules = []
-  def self.used_refinements = []
 end
 
 module Core
@@ -174,6 +164,8 @@ module Core
   def self.mix_in(mixin, target, prepends)
     check_type(target, Class) unless Primitive.module?(target)
     check_mixin(mixin)
+    raise ArgumentError, "Cannot use a refinement as a mixin" if Primitive.get(mixin, :holder)
+
     raise_frozen_module(target) if Primitive.frozen?(target)
     if Primitive.descendant?(mixin, target)
       raise ArgumentError, "cyclic #{prepends ? "prepend" : "include"} detected"

@@ -264,7 +264,7 @@ class Module
     Core.unbound_method(self, name)
   end
 
-  private :public, :protected, :private, :module_function, :ruby2_keywords, :refine, :using,
+  private :public, :protected, :private, :module_function, :ruby2_keywords,
           :append_features, :prepend_features, :extend_object, :included, :prepended, :extended,
           :const_added, :method_added, :method_removed, :method_undefined
 end
@@ -304,7 +304,6 @@ class << self
   end
 
   def ruby2_keywords(*names) = Object.ruby2_keywords(*names)
-  def using(_refinements) = raise(NotImplementedError, "main.using is not supported")
 
-  private :include, :public, :private, :define_method, :ruby2_keywords, :using
+  private :include, :public, :private, :define_method, :ruby2_keywords
 end

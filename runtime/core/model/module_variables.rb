@@ -64,7 +64,6 @@ module Core
 
   def self.constant_value(mod, name, owner, inherit)
     return mod.const_missing(name) unless owner
-    return private_constant_referenced(mod, owner, name) if Primitive.constant_private?(owner, name)
 
     value = Primitive.constant_get(owner, name)
     if Primitive.undefined?(value)

@@ -203,6 +203,7 @@ module Core
   def self.bare_copy(source)
     copy = Primitive.class?(source) ? bare_class(source) : bare_object(source)
     Primitive.copy_variables(copy, source)
+    copy_finalizers(copy, source) if @finalizers
     copy
   end
 

@@ -17,7 +17,7 @@ class << ENV
 
   def [](name)
     value = Primitive.environment_get(Core.environment_text(name, "name"))
-    value && Core.external_text(value).freeze
+    value && Core.external_text(value, Encoding.find("locale")).freeze
   end
 
   def []=(name, value)
@@ -51,7 +51,8 @@ class << ENV
 
   def to_hash
     Primitive.environment_entries.to_h do |entry|
-      entry.b.partition("=").values_at(0, 2).map { |text| Core.external_text(text).freeze }
+      pair = entry.b.partition("=").values_at(0, 2)
+      pair.map { |text| Core.external_text(text, Encoding.find("locale")).freeze }
     end
   end
 

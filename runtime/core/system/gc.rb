@@ -136,6 +136,11 @@ module Core
   # By the id of the object. They run at GC.start and at exit.
   def self.finalizers = @finalizers ||= {}
 
+  def self.copy_finalizers(copy, source)
+    inherited = finalizers[Primitive.object_id(source)]
+    finalizers[Primitive.object_id(copy)] = inherited if inherited
+  end
+
   def self.run_due_finalizers
     finalizers.keys.each { |id| finalize(id) if Primitive.undefined?(Primitive.object_of_id(id)) }
     nil

@@ -113,8 +113,7 @@ module Core
   end
 
   def self.report_error(error)
-    text = ErrorReport.new(Exception.to_tty?).top_first(error)
-    $stderr.write(text.end_with?("\n") ? text : "#{text}\n")
+    $stderr.write(ErrorReport.new(Exception.to_tty?).top_first(error))
   rescue Exception # The error's own methods, or $stderr, may be broken.
     STDERR.write("#{$0}: #{class_name(error)}\n") unless STDERR.closed?
   end

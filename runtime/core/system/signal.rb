@@ -38,7 +38,7 @@ module Core
     return signal if Primitive.integer?(signal)
 
     name = Primitive.symbol?(signal) ? signal.name : try_convert(signal, String, :to_str)
-    raise ArgumentError, "bad signal type: '#{class_name(signal)}'" unless name
+    raise ArgumentError, "bad signal type #{class_name(signal)}" unless name
 
     name.start_with?("-") ? -signal_number(name[1..]) : signal_number(name)
   end

@@ -33,7 +33,8 @@ class Symbol
   def to_proc = Core.symbol_procs[self] ||= __new_proc
 
   def __new_proc
-    sender = ->(receiver, *args, &block) { Primitive.public_send(receiver, self, *args, &block) }
+    name = self
+    sender = ->(receiver, *args, &block) { Primitive.public_send(receiver, name, *args, &block) }
     Primitive.pass_keywords(sender)
     Primitive.set(sender, :symbol, self)
     sender

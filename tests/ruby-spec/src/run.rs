@@ -1,6 +1,7 @@
 //! Runs spec files, each in a process of its own, so that a crash or a hang loses one file.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -23,12 +24,19 @@ pub struct FileRun {
 /// A command that runs the driver on any spec file of a folder.
 pub struct Driver {
     command: Vec<String>,
-    /// What `ruby_exe` in a spec runs: a program, and its flags.
-    ruby: Vec<String>,
+    /// What `ruby_exe` in a spec runs.
+    ruby: PathBuf,
 }
 
 fn text_of(path: &Path) -> String {
     path.to_string_lossy().into_owned()
+}
+
+/// Wraps a command in one executable, as mspec wants it.
+fn script_for(command: &[String], path: &Path) -> Result<PathBuf> {
+    fs::write(path, format!("#!/bin/sh\nexec {} \"$@\"\n", shell_words::join(command)))?;
+    fs::set_permissions(path, fs::Permissions::from_mode(0o755))?;
+    Ok(path.to_owned())
 }
 
 impl Driver {
@@ -36,7 +44,7 @@ impl Driver {
         let source = work.join("driver.rb");
         fs::write(&source, DRIVER)?;
         let arguments = ["-I".to_owned(), text_of(&mspec.join("lib")), text_of(&source)];
-        Ok(Self { command: [ruby, &arguments].concat(), ruby: ruby.to_vec() })
+        Ok(Self { command: [ruby, &arguments].concat(), ruby: script_for(ruby, &work.join("ruby"))? })
     }
 
     /// Compiles the driver and `files` into one executable.
@@ -59,7 +67,7 @@ impl Driver {
             .output()
             .with_context(|| format!("cannot run {}", compiler[0]))?;
         ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let ruby = [compiler, &["-E".to_owned()]].concat();
+        let ruby = script_for(&[compiler, &["-E".to_owned()]].concat(), &work.join("spinel"))?;
         Ok(Self { command: vec![text_of(&executable)], ruby })
     }
 
@@ -73,8 +81,7 @@ impl Driver {
             .current_dir(scratch.path())
             .env("LC_ALL", "C.UTF-8")
             .env("MSPEC_RUNNER", "1")
-            .env("RUBY_EXE", &self.ruby[0])
-            .env("RUBY_FLAGS", shell_words::join(&self.ruby[1..]))
+            .env("RUBY_EXE", &self.ruby)
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(fs::File::create(&errors)?)
