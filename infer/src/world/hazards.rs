@@ -31,8 +31,6 @@ pub struct Hazards {
     /// What may change any method of any class, if anything may.
     pub any_method: Option<Hazard>,
     pub any_constant: Option<Hazard>,
-    /// The program refines classes, so a call's target depends on where it is written.
-    pub refines: bool,
 }
 
 impl World {
@@ -150,7 +148,7 @@ impl Finder<'_> {
         }
         let Some(role) = role else { return };
         let has_splat = call.args.spread != Spread::None;
-        if args.is_empty() && !has_splat && role != Role::Refine {
+        if args.is_empty() && !has_splat {
             return;
         }
         if matches!(role, Role::DefineMethod | Role::AliasMethod | Role::ChangeConstant) {
@@ -161,7 +159,7 @@ impl Finder<'_> {
 
         match (role, names.filter(|_| !has_splat)) {
             (Role::Include | Role::Prepend | Role::Extend, _) => self.mixes = true,
-            (Role::Refine, _) => self.hazards.refines = true,
+            (Role::Refine, _) => {}
             (Role::ChangeConstant, Some(names)) => self.hazards.constants.extend(names),
             (Role::ChangeConstant, None) => self.hazards.any_constant = Some(at),
             (Role::Evaluate, _) => {

@@ -93,9 +93,7 @@ impl<'a> Builder<'a> {
         predicted: &[Arm],
     ) -> (Vec<Target>, Vec<Arm>) {
         let is_user_code = !self.context.is_core(frame.given.body);
-        let is_bindable =
-            self.optimises(frame) && !(is_user_code && self.context.world.hazards.refines);
-        let selector = self.selector(frame, request).filter(|_| is_bindable);
+        let selector = self.selector(frame, request).filter(|_| self.optimises(frame));
         let (Some(selector), Passed::Known(args)) = (selector, &request.args) else {
             return (Vec::new(), predicted.to_vec());
         };

@@ -1,10 +1,9 @@
 /* System calls on processes, clocks and the environment. */
 #define _GNU_SOURCE
-#include <grp.h>
-#include <pwd.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -72,18 +71,6 @@ Array sp_process_ids(void) {
     return (SpArray *)sp_array_of(ids, sizeof ids / sizeof *ids);
 }
 
-Array sp_process_groups(void) {
-    int count = getgroups(0, NULL);
-    gid_t *ids = sp_zeros((count + 1) * sizeof *ids);
-    count = getgroups(count, ids);
-    SpArray *groups = sp_new_array(0);
-    for (int index = 0; index < count; index++) {
-        sp_array_push(groups, sp_fixnum(ids[index]));
-    }
-    free(ids);
-    return groups;
-}
-
 Int sp_process_group(Int pid) { return sp_outcome(getpgid(pid)); }
 
 Int sp_process_set_group(Int pid, Int group) { return sp_outcome(setpgid(pid, group)); }
@@ -114,11 +101,22 @@ Int sp_process_set_limit(Int resource, Int soft, Int hard) {
     return sp_outcome(setrlimit(resource, &(struct rlimit){soft, hard}));
 }
 
-/* An empty name is the current user's. */
-Any sp_user_home(String name) {
-    const struct passwd *user =
-        name->size == 0 ? getpwuid(getuid()) : getpwnam(sp_string_to_c(name));
-    return user == NULL ? SP_NIL : (SpValue)sp_new_string_c(user->pw_dir);
+Int sp_system_setting(Int name) {
+    errno = 0;
+    long value = sysconf(name);
+    return value < 0 && errno != 0 ? -errno : value + 1;
+}
+
+Array sp_system_names(void) {
+    struct utsname names;
+    uname(&names);
+    const char *fields[] = {names.sysname, names.nodename, names.release, names.version,
+                            names.machine};
+    SpArray *list = sp_new_array(0);
+    for (size_t index = 0; index < sizeof fields / sizeof *fields; index++) {
+        sp_array_push(list, (SpValue)sp_new_string_c(fields[index]));
+    }
+    return list;
 }
 
 Int sp_process_fork(void) { return sp_outcome(fork()); }

@@ -112,7 +112,7 @@ class Fiber
   def __checked(storage)
     return if storage.nil?
 
-    Kernel.raise ArgumentError, "storage must be a hash" unless Primitive.hash?(storage)
+    Kernel.raise TypeError, "storage must be a hash" unless Primitive.hash?(storage)
     Kernel.raise FrozenError, "storage must not be frozen" if storage.frozen?
     storage.each_key { |key| Core.check_type(key, Symbol) }
     storage.compact

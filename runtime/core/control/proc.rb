@@ -21,9 +21,10 @@ class Proc
   def hash = Primitive.callee_code_id(self).hash
 
   def binding
-    raise ArgumentError, "Can't create Binding from C level Proc" if !@method && source_location.nil?
+    raise ArgumentError, "Can't create Binding from C level Proc" unless @method || source_location
 
-    Core.binding_of(@method&.receiver || Primitive.proc_self(self), Primitive.proc_scope(self), source_location)
+    receiver = @method ? @method.receiver : Primitive.proc_self(self)
+    Core.binding_of(receiver, Primitive.proc_scope(self), source_location)
   end
 
   def parameters(lambda: nil)

@@ -3,7 +3,7 @@ class Thread
   @report_on_exception = true
 
   class << self
-    undef allocate
+    def allocate = Core.raise_no_allocator(self)
 
     def new(...)
       thread = Primitive.allocate(self)
@@ -68,7 +68,9 @@ class Thread
       current.__with_mask(mask, &block)
     end
 
-    def each_caller_location(start = 1, length = nil)
+    def each_caller_location(start = 1, length = nil, **nil)
+      Kernel.raise LocalJumpError, "no block given" unless block_given?
+
       Core.slice_locations(Core.current_locations, start, length)&.each { |place| yield place }
       nil
     end
@@ -81,6 +83,10 @@ class Thread
     __start(args, block)
   end
   Primitive.pass_keywords(Primitive.find_method(self, :initialize))
+
+  # The scheduler goes on changing a frozen thread.
+  def frozen? = @is_frozen ? true : false
+  def freeze = tap { @is_frozen = true }
 
   def alive? = !@ended
   def stop? = @ended || @blocked ? true : false
@@ -124,7 +130,9 @@ class Thread
     path, line = @block&.source_location
     state = status || "dead"
     state = "sleep_forever" if @blocked && !@deadline && !@waits
-    "#{Core.any_to_s(self).chop}#{"@#{@name}" if @name}#{" #{path}:#{line}" if path} #{state}>"
+    details = "#{"@#{@name}" if @name}#{" #{path}:#{line}" if path} #{state}"
+    text = "#{Core.any_to_s(self).chop}#{details}>"
+    text.ascii_only? ? text.b : text
   end
   alias inspect to_s
 
@@ -172,7 +180,6 @@ class Thread
             **keywords)
     return if @ended
 
-    error = $! if Primitive.undefined?(error) && $! && equal?(Thread.current)
     __interrupt(Core.build_error(error, message, backtrace, cause, keywords))
     Thread.pass
   end
@@ -206,7 +213,8 @@ class Thread
 
   def __store(table, key, value)
     key = Core.to_symbol(key)
-    Core.check_frozen(self)
+    Kernel.raise FrozenError.new("can't modify frozen thread locals", receiver: self) if @is_frozen
+
     value.nil? ? table.delete(key) : table[key] = value
     value
   end
@@ -247,7 +255,7 @@ class Thread
 
   def __finish(result, error)
     @result = result
-    @error = error unless Primitive.kind_of?(error, SystemExit)
+    Primitive.kind_of?(error, SystemExit) ? Thread.main.__interrupt(error) : @error = error
     __report_error if @error
     @ended = true
     @locks.pop.__release until @locks.empty?

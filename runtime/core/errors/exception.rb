@@ -40,7 +40,7 @@ class Exception
   end
 
   def backtrace
-    return @backtrace if @backtrace || @has_given_backtrace || !@frames
+    return @backtrace if @backtrace || !@frames
 
     lines = backtrace_locations.map(&:to_s)
     Primitive.variable_put(self, :backtrace, lines)
@@ -61,7 +61,8 @@ class Exception
       Kernel.raise TypeError, "backtrace must be an Array of String or an Array of " \
                               "Thread::Backtrace::Location"
     end
-    @has_given_backtrace = true
+    backtrace_locations
+    @frames = nil
     @backtrace = lines
   end
 

@@ -95,7 +95,8 @@ module Core
         part = @stream.read(length)
         text = text ? text << part : part if part
         length -= part.bytesize if length && part
-        length == 0 ? break : __finish
+        __finish unless length == 0
+        break if length == 0 || __exhausted?
       end
       text
     end
@@ -105,6 +106,7 @@ module Core
     end
 
     def read_nonblock(length, target = nil, exception: true)
+      Core.check_boolean(exception, "exception")
       __read_some(target) { |stream| stream.read_nonblock(length, target) }
     rescue EOFError, IO::WaitReadable => error
       raise if exception

@@ -41,7 +41,8 @@ class Dir
 
     def home(user = nil)
       user = user.nil? ? "" : Core.to_str(user)
-      folder = (ENV["HOME"] if user.empty?) || Primitive.user_home(user)
+      folder = ENV["HOME"] if user.empty?
+      folder ||= Primitive.user_entry(user.empty? ? Process.uid : user)&.[](5)
       folder ? folder.dup : raise(ArgumentError, "user #{user} doesn't exist")
     end
 

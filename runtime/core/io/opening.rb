@@ -211,7 +211,17 @@ module Core
 
   def self.open_descriptor(path, flags, permissions)
     permissions = permissions.nil? ? 0o666 : to_long(permissions)
+    return open_fifo(path, flags) if !Scheduler.alone? && File.pipe?(path)
+
     checked(with_descriptors { Primitive.fd_open(path, flags, permissions) }, path, "rb_sysopen")
+  end
+
+  # Another thread may be about to open the other end, so this one must not block them all.
+  def self.open_fifo(path, flags)
+    until (fd = Primitive.fd_open(path, flags | File::NONBLOCK, 0)) != -Errno::ENXIO::Errno
+      flags.anybits?(File::NONBLOCK) ? break : Kernel.sleep(0.001)
+    end
+    checked(fd, path, "rb_sysopen")
   end
 
   def self.stream_option?(key)

@@ -21,7 +21,9 @@ module Core
     def exec
       IO.__flush_all
       prepare
-      Core.checked(Primitive.process_exec(@program, @arguments), @program)
+      failure = Primitive.process_exec(@program, @arguments)
+      is_unfound = -failure == Errno::EACCES::Errno && !@program.include?("/")
+      is_unfound ? raise(Errno::ENOENT, @program) : Core.checked(failure, @program)
     end
 
     # The child reports a failure through a pipe that a successful exec closes.

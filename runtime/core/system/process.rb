@@ -13,6 +13,9 @@ module Process
   CLOCK_REALTIME_COARSE = 5
   CLOCK_MONOTONIC_COARSE = 6
   CLOCK_BOOTTIME = 7
+  CLOCK_REALTIME_ALARM = 8
+  CLOCK_BOOTTIME_ALARM = 9
+  CLOCK_TAI = 11
   RLIMIT_CPU = 0
   RLIMIT_FSIZE = 1
   RLIMIT_DATA = 2
@@ -80,11 +83,6 @@ module Process
   class << self
     def pid = Primitive.process_ids[0]
     def ppid = Primitive.process_ids[1]
-    def uid = Primitive.process_ids[2]
-    def euid = Primitive.process_ids[3]
-    def gid = Primitive.process_ids[4]
-    def egid = Primitive.process_ids[5]
-    def groups = Primitive.process_groups
     def getpgrp = getpgid(0)
     def getpgid(pid) = Core.checked(Primitive.process_group(Core.to_long(pid)))
     def getsid(pid = nil) = Core.checked(Primitive.process_session(Core.to_long(pid || 0)))
@@ -181,6 +179,20 @@ module Process
 
       Core.run_child(&block) if block
     end
+
+    def daemon(keeps_directory = nil, keeps_streams = nil)
+      Core.check_boolean(keeps_directory || false, "nochdir")
+      Core.check_boolean(keeps_streams || false, "noclose")
+      exit!(0) unless _fork == 0
+      setsid
+      exit!(0) unless _fork == 0
+      Dir.chdir("/") unless keeps_directory
+      [STDIN, STDOUT, STDERR].each { |stream| stream.reopen(File::NULL) } unless keeps_streams
+      0
+    end
+
+    # The title that `ps` shows stays as it is.
+    def setproctitle(title) = Core.to_str(title)
 
     def spawn(*args) = Core::Command.new(args).spawn
     def exec(*args) = Core::Command.new(args).exec

@@ -4,7 +4,7 @@ module Signal
   def list
     names = %w[EXIT HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT
                CHLD CONT STOP TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH IO PWR SYS]
-    names.each_with_index.to_h.update("IOT" => 6, "CLD" => 17, "POLL" => 29)
+    names.each_with_index.to_h.except("STKFLT").update("IOT" => 6, "CLD" => 17, "POLL" => 29)
   end
 
   def signame(number) = Signal.list.key(Core.to_long(number))
@@ -45,6 +45,7 @@ module Core
 
   def self.trappable_signal(signal)
     number = signal_operand(signal)
+    raise ArgumentError, "negative signal name: #{signal}" if number < 0 && !(Integer === signal)
     raise ArgumentError, "invalid signal number (#{number})" unless number.between?(0, 64)
 
     name = Signal.signame(number)
