@@ -90,7 +90,7 @@ fn sets_visibility(name: &[u8]) -> bool {
 fn redirect_calls(program: &mut Program, body: BodyId, names: &RefinedNames) {
     let Some(lookup) = program.primitives.find("refined_callee") else { return };
     let Body { blocks, vars, .. } = &mut program.bodies[body];
-    for (_, block) in blocks.iter_mut() {
+    for block in blocks.values_mut() {
         for mut instr in std::mem::take(&mut block.instrs) {
             if let Op::Call(call) = &mut instr.op
                 && let Target::Method { name, style, sealed: false } = call.target

@@ -43,7 +43,8 @@ impl<'a> Solver<'a> {
         let instance = &mut self.out.instances[id];
         let warm = run.entries.keys().filter(|&&block| !run.flow.is_cold[block]);
         instance.reached_size = warm.map(|&block| run.body.blocks[block].instrs.len() + 1).sum();
-        instance.reached = run.body.blocks.ids().map(|block| run.entries.contains_key(&block)).collect();
+        instance.reached =
+            run.body.blocks.ids().map(|block| run.entries.contains_key(&block)).collect();
         instance.sites = run.sites.into_iter().collect();
         self.write(Store::Result(id), run.result);
     }
@@ -105,14 +106,17 @@ impl<'a> Solver<'a> {
             Exit::Branch { condition, then, otherwise } => {
                 for (truth, target) in [(true, then), (false, otherwise)] {
                     let Some(narrowed) = self.narrow(run, id, condition, truth) else { continue };
-                    let saved: Vec<_> = narrowed.iter().map(|&(var, _)| (var, run.vars[var])).collect();
+                    let saved: Vec<_> =
+                        narrowed.iter().map(|&(var, _)| (var, run.vars[var])).collect();
                     narrowed.into_iter().for_each(|(var, held)| run.vars[var] = held);
                     self.flow_to(run, target);
                     saved.into_iter().for_each(|(var, held)| run.vars[var] = held);
                 }
             }
             Exit::Return(var) => run.result = self.out.types.join(run.result, run.vars[var]),
-            Exit::Throw { tag, value, .. } => self.write_field(run.vars[tag], Field::Value, run.vars[value]),
+            Exit::Throw { tag, value, .. } => {
+                self.write_field(run.vars[tag], Field::Value, run.vars[value])
+            }
             Exit::Unwind(_) | Exit::Unreachable => {}
         }
     }
@@ -135,24 +139,45 @@ impl<'a> Solver<'a> {
             Op::Copy(var) => run.vars[*var],
             Op::SelfValue => run.inputs.this,
             Op::BlockValue => run.inputs.block,
-            Op::IsLambda => self.out.types.plain(if self.progress[run.id].is_lambda { Kind::True } else { Kind::False }),
+            Op::IsLambda => self.out.types.plain(if self.progress[run.id].is_lambda {
+                Kind::True
+            } else {
+                Kind::False
+            }),
             Op::NewCell(value) => {
                 let cell = Atom::Cell(self.birth(run, 0));
                 self.write(Store::Field(cell, Field::Element), run.vars[*value]);
                 self.out.types.of([cell])
             }
             Op::CellGet(cell) => self.read_field(run.id, run.vars[*cell], Field::Element),
-            Op::CellSet { cell, value } => self.stored(run.vars[*cell], Field::Element, run.vars[*value]),
-            Op::Closure { body, captures, is_lambda } => self.closure(run, *body, captures, *is_lambda),
+            Op::CellSet { cell, value } => {
+                self.stored(run.vars[*cell], Field::Element, run.vars[*value])
+            }
+            Op::Closure { body, captures, is_lambda } => {
+                self.closure(run, *body, captures, *is_lambda)
+            }
             Op::NewString(_) | Op::Concat(_) => self.out.types.plain(Kind::of(Builtin::String)),
-            Op::NewArray(items) => self.new_tuple(run, 0, &items.iter().map(|&item| run.vars[item]).collect::<Vec<_>>()),
+            Op::NewArray(items) => self.new_tuple(
+                run,
+                0,
+                &items.iter().map(|&item| run.vars[item]).collect::<Vec<_>>(),
+            ),
             Op::OnceGet(slot) => {
-                let (held, unset) = (self.read(Store::Once(run.body_id, *slot), run.id), self.out.types.of([Atom::Undefined]));
+                let (held, unset) = (
+                    self.read(Store::Once(run.body_id, *slot), run.id),
+                    self.out.types.of([Atom::Undefined]),
+                );
                 self.out.types.join(held, unset)
             }
-            Op::OnceSet(slot, value) => self.assigned(Store::Once(run.body_id, *slot), run.vars[*value]),
-            Op::IvarGet { object, name } => self.read_field(run.id, run.vars[*object], Field::Variable(*name)),
-            Op::IvarSet { object, name, value } => self.stored(run.vars[*object], Field::Variable(*name), run.vars[*value]),
+            Op::OnceSet(slot, value) => {
+                self.assigned(Store::Once(run.body_id, *slot), run.vars[*value])
+            }
+            Op::IvarGet { object, name } => {
+                self.read_field(run.id, run.vars[*object], Field::Variable(*name))
+            }
+            Op::IvarSet { object, name, value } => {
+                self.stored(run.vars[*object], Field::Variable(*name), run.vars[*value])
+            }
             Op::GlobalGet(name) => self.read(Store::Global(*name), run.id),
             Op::GlobalSet(name, value) => self.assigned(Store::Global(*name), run.vars[*value]),
             Op::ConstGet { base, name } => self.constant(run, *base, *name),
@@ -165,7 +190,9 @@ impl<'a> Solver<'a> {
             Op::Def { name, .. } => self.out.types.of([Atom::Symbol(*name)]),
             Op::Open { body, .. } => self.open(run, *body),
             Op::Call(call) => self.call(run, call),
-            Op::Primitive(id, args) => self.primitive(run, *id, &args.iter().map(|&arg| run.vars[arg]).collect::<Vec<_>>()),
+            Op::Primitive(id, args) => {
+                self.primitive(run, *id, &args.iter().map(|&arg| run.vars[arg]).collect::<Vec<_>>())
+            }
             Op::Scope | Op::CallerFrame | Op::Alias { .. } | Op::Undef(_) => Type::ANY,
         }
     }
@@ -197,12 +224,19 @@ impl<'a> Solver<'a> {
     }
 
     pub fn module(&mut self, module: ClassId) -> Type {
-        self.world.singleton_of(module).map_or(Type::ANY, |singleton| self.out.types.plain(Kind::Object(singleton)))
+        self.world
+            .singleton_of(module)
+            .map_or(Type::ANY, |singleton| self.out.types.plain(Kind::Object(singleton)))
     }
 
     /// The classes and modules that a value may be.
     pub fn modules_in(&self, of: Type) -> Vec<ClassId> {
-        self.out.types.kinds(of).into_iter().filter_map(|kind| self.world.attached(kind.class())).collect()
+        self.out
+            .types
+            .kinds(of)
+            .into_iter()
+            .filter_map(|kind| self.world.attached(kind.class()))
+            .collect()
     }
 
     fn closure(&mut self, run: &Run, body: BodyId, captures: &[Var], is_lambda: bool) -> Type {
@@ -210,26 +244,39 @@ impl<'a> Solver<'a> {
         let is_new = self.out.instances[run.id].closures.insert(body, id).is_none();
         self.progress[id].is_lambda = is_lambda;
         let captures = captures.iter().map(|&var| run.vars[var]).collect();
-        if self.join_inputs(id, &Inputs { this: run.inputs.this, captures, ..Inputs::default() }) || is_new {
+        if self.join_inputs(id, &Inputs { this: run.inputs.this, captures, ..Inputs::default() })
+            || is_new
+        {
             self.enqueue(id);
         }
         self.out.types.of([Atom::Closure(id)])
     }
 
     fn constant_scopes(&self, run: &Run, base: Option<Var>) -> Vec<ClassId> {
-        let innermost = |nesting: &[ClassId]| nesting.first().copied().unwrap_or(ClassId::of(Builtin::Object));
+        let innermost =
+            |nesting: &[ClassId]| nesting.first().copied().unwrap_or(ClassId::of(Builtin::Object));
         match base {
             Some(base) => self.modules_in(run.vars[base]),
-            None => self.world.nesting(self.program, run.body_id).map(innermost).into_iter().collect(),
+            None => {
+                self.world.nesting(self.program, run.body_id).map(innermost).into_iter().collect()
+            }
         }
     }
 
     fn constant(&mut self, run: &Run, base: Option<Var>, name: Name) -> Type {
         let world = self.world;
-        let found: Vec<_> = match base {
-            Some(base) => self.modules_in(run.vars[base]).into_iter().map(|module| world.constant_under(module, name)).collect(),
-            None => vec![world.constant_in(world.nesting(self.program, run.body_id).unwrap_or_default(), name)],
-        };
+        let found: Vec<_> =
+            match base {
+                Some(base) => self
+                    .modules_in(run.vars[base])
+                    .into_iter()
+                    .map(|module| world.constant_under(module, name))
+                    .collect(),
+                None => vec![world.constant_in(
+                    world.nesting(self.program, run.body_id).unwrap_or_default(),
+                    name,
+                )],
+            };
         found.into_iter().fold(Type::EMPTY, |all, constant| {
             let one = constant.map_or(Type::ANY, |constant| match &constant.value {
                 ConstantValue::Module(module) => self.module(*module),
@@ -242,7 +289,8 @@ impl<'a> Solver<'a> {
     }
 
     fn open(&mut self, run: &Run, body: BodyId) -> Type {
-        let module = self.world.nesting(self.program, body).and_then(|nesting| nesting.first().copied());
+        let module =
+            self.world.nesting(self.program, body).and_then(|nesting| nesting.first().copied());
         let this = module.map_or(Type::ANY, |module| self.module(module));
         let id = self.instance(body, Context::Once, Some(run.id));
         if self.out.instances[id].reached.is_empty() {

@@ -35,9 +35,12 @@ pub(super) struct Given {
 impl<'a> Solver<'a> {
     pub fn call(&mut self, run: &mut Run<'a>, call: &Call) -> Type {
         let mut given = self.given(run, &call.args);
-        given.block = call.block.map_or_else(|| self.out.types.plain(Kind::Nil), |block| run.vars[block]);
+        given.block =
+            call.block.map_or_else(|| self.out.types.plain(Kind::Nil), |block| run.vars[block]);
         let receiver = run.vars[call.receiver];
-        if (receiver == Type::EMPTY || given.known.values().any(|&arg| arg == Type::EMPTY)) && self.waits(run) {
+        if (receiver == Type::EMPTY || given.known.values().any(|&arg| arg == Type::EMPTY))
+            && self.waits(run)
+        {
             return Type::EMPTY;
         }
         let receiver = if receiver == Type::EMPTY { Type::ANY } else { receiver };
@@ -70,16 +73,29 @@ impl<'a> Solver<'a> {
             Spread::Array(array) => {
                 let array = run.vars[array];
                 let is_unchanged = self.read_field(run.id, array, Field::Added) == Type::EMPTY;
-                match self.common_shape(array, |shape| shape.length).flatten().filter(|_| is_unchanged) {
-                    Some(length) => given.known.positional.extend((0..length).map(|index| self.read_index(run.id, array, index))),
-                    None => given.more_positional = Some(self.read_field(run.id, array, Field::Element)),
+                match self
+                    .common_shape(array, |shape| shape.length)
+                    .flatten()
+                    .filter(|_| is_unchanged)
+                {
+                    Some(length) => given
+                        .known
+                        .positional
+                        .extend((0..length).map(|index| self.read_index(run.id, array, index))),
+                    None => {
+                        given.more_positional = Some(self.read_field(run.id, array, Field::Element))
+                    }
                 }
             }
         }
         match &args.keywords {
             Keywords::None => {}
-            Keywords::Named(pairs) => given.known.keywords.extend(pairs.iter().map(|&(name, var)| (name, run.vars[var]))),
-            Keywords::Hash(hash) => given.more_keywords = Some(self.read_field(run.id, run.vars[*hash], Field::Value)),
+            Keywords::Named(pairs) => {
+                given.known.keywords.extend(pairs.iter().map(|&(name, var)| (name, run.vars[var])))
+            }
+            Keywords::Hash(hash) => {
+                given.more_keywords = Some(self.read_field(run.id, run.vars[*hash], Field::Value))
+            }
         }
         given
     }
@@ -88,14 +104,21 @@ impl<'a> Solver<'a> {
     /// that define the name.
     pub fn receivers(&mut self, receiver: Type, name: Name) -> Vec<(Kind, Type)> {
         let kinds = self.out.types.kinds(receiver);
-        let mut shares: Vec<(Kind, Type)> =
-            kinds.iter().map(|&kind| (kind, self.out.types.filter(receiver, |atom| atom.kind() == Some(kind)))).collect();
+        let mut shares: Vec<(Kind, Type)> = kinds
+            .iter()
+            .map(|&kind| (kind, self.out.types.filter(receiver, |atom| atom.kind() == Some(kind))))
+            .collect();
         if self.out.types.has_any(receiver) && self.world.definers(name).len() <= MAX_GUESSES {
             let is_own = |class: &&ClassId| {
                 let class = &self.world.classes[**class];
                 !class.is_core && class.kind != ClassKind::Module
             };
-            let families = self.world.definers(name).iter().filter(is_own).flat_map(|&class| self.world.family(class));
+            let families = self
+                .world
+                .definers(name)
+                .iter()
+                .filter(is_own)
+                .flat_map(|&class| self.world.family(class));
             for kind in families.take(MAX_GUESSES).map(Kind::Object).collect::<Vec<_>>() {
                 if shares.iter().all(|(other, _)| *other != kind) {
                     shares.push((kind, self.out.types.plain(kind)));
@@ -110,11 +133,20 @@ impl<'a> Solver<'a> {
         original.or_else(|| self.world.lookup(kind.class(), name))
     }
 
-    fn send(&mut self, run: &mut Run, receiver: Type, name: Name, sealed: bool, given: &Given) -> Type {
+    fn send(
+        &mut self,
+        run: &mut Run,
+        receiver: Type,
+        name: Name,
+        sealed: bool,
+        given: &Given,
+    ) -> Type {
         let mut result = if self.out.types.has_any(receiver) { Type::ANY } else { Type::EMPTY };
         for (kind, this) in self.receivers(receiver, name) {
             let one = match self.find_method(kind, name, sealed) {
-                Some(method) => self.invoke(run, Arm { kind, name, instance: None }, method, this, given),
+                Some(method) => {
+                    self.invoke(run, Arm { kind, name, instance: None }, method, this, given)
+                }
                 None => self.send_missing(run, kind, this, name, given),
             };
             result = self.out.types.join(result, one);
@@ -122,10 +154,22 @@ impl<'a> Solver<'a> {
         result
     }
 
-    fn send_missing(&mut self, run: &mut Run, kind: Kind, this: Type, name: Name, given: &Given) -> Type {
+    fn send_missing(
+        &mut self,
+        run: &mut Run,
+        kind: Kind,
+        this: Type,
+        name: Name,
+        given: &Given,
+    ) -> Type {
         // Such a call usually raises, unless the class has methods that the table does not show.
-        let Some((handler, method)) = self.world.missing_method_handler(self.program, kind.class()) else {
-            return if self.world.may_gain_method(kind.class(), name) { Type::ANY } else { Type::EMPTY };
+        let Some((handler, method)) = self.world.missing_method_handler(self.program, kind.class())
+        else {
+            return if self.world.may_gain_method(kind.class(), name) {
+                Type::ANY
+            } else {
+                Type::EMPTY
+            };
         };
         let mut given = given.clone();
         given.known.positional.insert(0, self.out.types.of([Atom::Symbol(name)]));
@@ -137,7 +181,9 @@ impl<'a> Solver<'a> {
         let Some(home) = self.world.home(self.program, run.body_id) else { return Type::ANY };
         self.receivers(receiver, name).into_iter().fold(Type::EMPTY, |all, (kind, this)| {
             let method = self.world.lookup_after(kind.class(), home, name);
-            let one = method.map_or(Type::ANY, |method| self.invoke(run, Arm { kind, name, instance: None }, method, this, given));
+            let one = method.map_or(Type::ANY, |method| {
+                self.invoke(run, Arm { kind, name, instance: None }, method, this, given)
+            });
             self.out.types.join(all, one)
         })
     }
@@ -158,7 +204,14 @@ impl<'a> Solver<'a> {
         })
     }
 
-    fn invoke(&mut self, run: &mut Run, mut arm: Arm, method: Method, this: Type, given: &Given) -> Type {
+    fn invoke(
+        &mut self,
+        run: &mut Run,
+        mut arm: Arm,
+        method: Method,
+        this: Type,
+        given: &Given,
+    ) -> Type {
         let result = match (method.code, given.known.lone()) {
             (Code::Reader(variable), _) => self.read_field(run.id, this, Field::Variable(variable)),
             (Code::Writer(variable), Some(&value)) => {
@@ -166,10 +219,14 @@ impl<'a> Solver<'a> {
                 value
             }
             (Code::Body(body), _) => {
-                if let Some(role) = Role::of_body(self.program, body).filter(|&role| role != Role::Identity) {
+                if let Some(role) =
+                    Role::of_body(self.program, body).filter(|&role| role != Role::Identity)
+                {
                     return self.play_role(role, given);
                 }
-                let Some(inputs) = self.bind(run, body, this, given, true) else { return Type::EMPTY };
+                let Some(inputs) = self.bind(run, body, this, given, true) else {
+                    return Type::EMPTY;
+                };
                 let callee = self.callee_instance(run, body, arm.kind, &inputs);
                 arm.instance = Some(callee);
                 self.supply(callee, &inputs);
@@ -188,7 +245,10 @@ impl<'a> Solver<'a> {
             if let Atom::Closure(id) = atom {
                 let slots = vec![Type::ANY; self.out.instances[id].slots.len()];
                 self.progress[id].is_lambda |= role == Role::DefineMethod;
-                self.supply(id, &Inputs { this: Type::ANY, block: Type::ANY, slots, ..Inputs::default() });
+                self.supply(
+                    id,
+                    &Inputs { this: Type::ANY, block: Type::ANY, slots, ..Inputs::default() },
+                );
             }
         }
         Type::ANY
@@ -197,8 +257,11 @@ impl<'a> Solver<'a> {
     fn call_procs(&mut self, run: &mut Run, procs: Type, given: &Given) -> Type {
         self.over_atoms(procs, |solver, atom| match atom {
             Atom::Closure(id) => {
-                let (body, is_strict) = (solver.out.instances[id].body, solver.progress[id].is_lambda);
-                let Some(inputs) = solver.bind(run, body, Type::EMPTY, given, is_strict) else { return Type::EMPTY };
+                let (body, is_strict) =
+                    (solver.out.instances[id].body, solver.progress[id].is_lambda);
+                let Some(inputs) = solver.bind(run, body, Type::EMPTY, given, is_strict) else {
+                    return Type::EMPTY;
+                };
                 solver.supply(id, &inputs);
                 solver.read(Store::Result(id), run.id)
             }
@@ -208,18 +271,30 @@ impl<'a> Solver<'a> {
     }
 
     /// None if the call would raise.
-    pub fn bind(&mut self, run: &Run, body: BodyId, this: Type, given: &Given, strict: bool) -> Option<Inputs> {
+    pub fn bind(
+        &mut self,
+        run: &Run,
+        body: BodyId,
+        this: Type,
+        given: &Given,
+        strict: bool,
+    ) -> Option<Inputs> {
         let params = &self.program.bodies[body].params;
         let is_known = given.more_positional.is_none() && given.more_keywords.is_none();
-        let (slots, forwarded) = match binding::plan(params, &given.known, strict).filter(|_| is_known) {
-            Some(plan) => {
-                let lone = given.known.lone().copied().unwrap_or_default();
-                let slots = plan.slots.iter().zip(1..).map(|(source, nth)| self.source(run, source, lone, body.0 * 8 + nth));
-                (slots.collect(), plan.forwarded)
-            }
-            None if strict && is_known => return None,
-            None => self.bind_loosely(run, body, params, given, strict),
-        };
+        let (slots, forwarded) =
+            match binding::plan(params, &given.known, strict).filter(|_| is_known) {
+                Some(plan) => {
+                    let lone = given.known.lone().copied().unwrap_or_default();
+                    let slots = plan
+                        .slots
+                        .iter()
+                        .zip(1..)
+                        .map(|(source, nth)| self.source(run, source, lone, body.0 * 8 + nth));
+                    (slots.collect(), plan.forwarded)
+                }
+                None if strict && is_known => return None,
+                None => self.bind_loosely(run, body, params, given, strict),
+            };
         Some(Inputs { this, block: given.block, slots, captures: Vec::new(), forwarded })
     }
 
@@ -229,7 +304,8 @@ impl<'a> Solver<'a> {
             Source::Nil => self.out.types.plain(Kind::Nil),
             Source::Undefined => self.out.types.of([Atom::Undefined]),
             Source::Array(items) => {
-                let items: Vec<Type> = items.iter().map(|item| self.source(run, item, lone, !nth)).collect();
+                let items: Vec<Type> =
+                    items.iter().map(|item| self.source(run, item, lone, !nth)).collect();
                 self.new_tuple(run, nth, &items)
             }
             Source::Hash(entries) => self.new_record(run, nth, entries),
@@ -241,8 +317,16 @@ impl<'a> Solver<'a> {
     }
 
     /// With a splat, each parameter past the known arguments may get anything that is left.
-    fn bind_loosely(&mut self, run: &Run, body: BodyId, params: &Params, given: &Given, strict: bool) -> (Vec<Type>, Arguments<Type>) {
-        let (mut known, mut more) = (&given.known.positional[..], given.more_positional.unwrap_or_default());
+    fn bind_loosely(
+        &mut self,
+        run: &Run,
+        body: BodyId,
+        params: &Params,
+        given: &Given,
+        strict: bool,
+    ) -> (Vec<Type>, Arguments<Type>) {
+        let (mut known, mut more) =
+            (&given.known.positional[..], given.more_positional.unwrap_or_default());
         if let Some(&lone) = given.known.lone().filter(|_| !strict && params.spreads) {
             let array = self.destructure(run, lone);
             (known, more) = (&[], self.read_field(run.id, array, Field::Element));
@@ -250,7 +334,8 @@ impl<'a> Solver<'a> {
         let leading = params.required.len() + params.optional.len();
         let rest = known.iter().skip(leading).fold(more, |all, &one| self.out.types.join(all, one));
         let undefined = self.out.types.of([Atom::Undefined]);
-        let mut slots: Vec<Type> = (0..leading).map(|index| known.get(index).copied().unwrap_or(more)).collect();
+        let mut slots: Vec<Type> =
+            (0..leading).map(|index| known.get(index).copied().unwrap_or(more)).collect();
         for slot in slots.iter_mut().skip(params.required.len().max(known.len())) {
             *slot = self.out.types.join(*slot, undefined);
         }
@@ -264,22 +349,38 @@ impl<'a> Solver<'a> {
         for keyword in &params.keywords {
             let named = given.known.keywords.iter().find(|(name, _)| *name == keyword.name);
             let missing = if keyword.required { Type::EMPTY } else { undefined };
-            slots.push(named.map_or_else(|| self.out.types.join(more_keywords, missing), |(_, value)| *value));
+            slots.push(
+                named.map_or_else(
+                    || self.out.types.join(more_keywords, missing),
+                    |(_, value)| *value,
+                ),
+            );
         }
         if params.keyword_rest.is_some() {
-            let (hash, symbol) = (self.new_record(run, !(body.0 * 8), &given.known.keywords), self.out.types.plain(Kind::Symbol));
+            let (hash, symbol) = (
+                self.new_record(run, !(body.0 * 8), &given.known.keywords),
+                self.out.types.plain(Kind::Symbol),
+            );
             self.write_field(hash, Field::Key, symbol);
             self.write_field(hash, Field::Value, more_keywords);
             slots.push(hash);
         }
         let mut forwarded = Arguments::default();
         if params.forwards {
-            forwarded.positional.extend(known.iter().skip(leading).chain(given.more_positional.iter()));
+            forwarded
+                .positional
+                .extend(known.iter().skip(leading).chain(given.more_positional.iter()));
         }
         (slots, forwarded)
     }
 
-    pub fn callee_instance(&mut self, run: &Run, body: BodyId, kind: Kind, inputs: &Inputs) -> InstanceId {
+    pub fn callee_instance(
+        &mut self,
+        run: &Run,
+        body: BodyId,
+        kind: Kind,
+        inputs: &Inputs,
+    ) -> InstanceId {
         let shape = Arguments {
             positional: vec![(); inputs.forwarded.positional.len()],
             keywords: inputs.forwarded.keywords.iter().map(|&(name, _)| (name, ())).collect(),
@@ -287,7 +388,8 @@ impl<'a> Solver<'a> {
         let flow = self.flows.of(self.program, body);
         let block = if flow.uses_block { inputs.block } else { Type::EMPTY };
         let types = [&[inputs.this, block], &inputs.slots[..]].concat();
-        let is_simple = types.iter().chain(inputs.forwarded.values()).all(|&held| self.is_simple(held));
+        let is_simple =
+            types.iter().chain(inputs.forwarded.values()).all(|&held| self.is_simple(held));
         let (context, has_room) = if !self.is_core(body) {
             let allowed = (COPY_BUDGET / flow.size.max(1)).clamp(*COPIES.start(), *COPIES.end());
             let copies = self.copies.get(&body).map_or(0, |&copies| copies as usize);
@@ -298,15 +400,20 @@ impl<'a> Solver<'a> {
             if let Some(open) = self.recursion(run.id, body) {
                 return open;
             }
-            (Context::Site(run.id, run.site, kind, shape.clone()), self.progress[run.id].depth < MAX_CORE_DEPTH)
+            (
+                Context::Site(run.id, run.site, kind, shape.clone()),
+                self.progress[run.id].depth < MAX_CORE_DEPTH,
+            )
         };
         let key = (body, context);
-        let fits = self.contexts.contains_key(&key) || (has_room && self.out.instances.len() < self.budget());
+        let fits = self.contexts.contains_key(&key)
+            || (has_room && self.out.instances.len() < self.budget());
         self.instance(body, if fits { key.1 } else { Context::Merged(kind, shape) }, Some(run.id))
     }
 
     fn budget(&self) -> usize {
-        let first = self.program.entry.map_or(0, |entry| self.program.files[entry].bodies.start as usize);
+        let first =
+            self.program.entry.map_or(0, |entry| self.program.files[entry].bodies.start as usize);
         BASE_INSTANCES + INSTANCES_PER_BODY * (self.program.bodies.len() - first)
     }
 
@@ -323,7 +430,8 @@ impl<'a> Solver<'a> {
     /// since an Array of Arrays is not recursion.
     fn recursion(&self, from: InstanceId, body: BodyId) -> Option<InstanceId> {
         let chain = std::iter::successors(Some(from), |&id| self.out.instances[id].parent);
-        let mut same = chain.take(self.progress[from].depth).filter(|&id| self.out.instances[id].body == body);
+        let mut same =
+            chain.take(self.progress[from].depth).filter(|&id| self.out.instances[id].body == body);
         let nearest = same.next()?;
         same.next().map(|_| nearest)
     }

@@ -21,17 +21,26 @@ pub(super) struct Shape {
 impl Solver<'_> {
     /// `nth` tells apart the containers that one instruction makes.
     pub fn birth(&mut self, run: &Run, nth: u32) -> Birth {
-        *self.births.entry((run.id, run.site, nth)).or_insert_with(|| self.shapes.push(Shape::default()))
+        *self
+            .births
+            .entry((run.id, run.site, nth))
+            .or_insert_with(|| self.shapes.push(Shape::default()))
     }
 
     /// A new instance. The core's containers are told apart by where they are made.
     pub fn new_object(&mut self, run: &Run, class: ClassId, nth: u32) -> Atom {
         let is_container = match self.world.builtin_base(class) {
             Builtin::Array | Builtin::Hash | Builtin::Range => true,
-            Builtin::Object => self.world.classes[class].is_core && class != ClassId::of(Builtin::Object),
+            Builtin::Object => {
+                self.world.classes[class].is_core && class != ClassId::of(Builtin::Object)
+            }
             _ => false,
         };
-        if is_container { Atom::Container(class, self.birth(run, nth)) } else { Atom::Plain(Kind::Object(class)) }
+        if is_container {
+            Atom::Container(class, self.birth(run, nth))
+        } else {
+            Atom::Plain(Kind::Object(class))
+        }
     }
 
     pub fn new_tuple(&mut self, run: &Run, nth: u32, items: &[Type]) -> Type {
@@ -72,7 +81,8 @@ impl Solver<'_> {
         match atom {
             Atom::Container(..) | Atom::Cell(_) => true,
             Atom::Plain(Kind::Object(class)) => {
-                matches!(field, Field::Variable(_)) && (!self.world.classes[class].is_core || class == self.world.main)
+                matches!(field, Field::Variable(_))
+                    && (!self.world.classes[class].is_core || class == self.world.main)
             }
             _ => false,
         }
@@ -105,7 +115,10 @@ impl Solver<'_> {
     pub fn read_index(&mut self, reader: InstanceId, array: Type, index: usize) -> Type {
         self.over_atoms(array, |this, atom| match atom {
             Atom::Container(_, birth) if this.shapes[birth].length.is_some() => {
-                let (own, added) = (this.read_atom(reader, atom, Field::Index(index)), this.read_atom(reader, atom, Field::Added));
+                let (own, added) = (
+                    this.read_atom(reader, atom, Field::Index(index)),
+                    this.read_atom(reader, atom, Field::Added),
+                );
                 this.out.types.join(own, added)
             }
             _ => this.read_atom(reader, atom, Field::Element),
@@ -126,8 +139,13 @@ impl Solver<'_> {
 
     /// The value under a key, which for one known Symbol leaves out the other Symbols' values.
     pub fn read_entry(&mut self, reader: InstanceId, hash: Type, key: Type) -> Type {
-        let &[Atom::Symbol(name)] = self.out.types.atoms(key) else { return self.read_field(reader, hash, Field::Value) };
-        let (own, added) = (self.read_field(reader, hash, Field::Entry(name)), self.read_field(reader, hash, Field::Added));
+        let &[Atom::Symbol(name)] = self.out.types.atoms(key) else {
+            return self.read_field(reader, hash, Field::Value);
+        };
+        let (own, added) = (
+            self.read_field(reader, hash, Field::Entry(name)),
+            self.read_field(reader, hash, Field::Added),
+        );
         self.out.types.join(own, added)
     }
 

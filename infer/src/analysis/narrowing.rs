@@ -17,19 +17,31 @@ fn is_falsy(atom: Atom) -> bool {
 
 impl<'a> Solver<'a> {
     /// The narrower types on the edge for `truth`, or None if it is not expected to be taken.
-    pub fn narrow(&mut self, run: &Run<'a>, block: BlockId, condition: Var, truth: bool) -> Option<Vec<(Var, Type)>> {
+    pub fn narrow(
+        &mut self,
+        run: &Run<'a>,
+        block: BlockId,
+        condition: Var,
+        truth: bool,
+    ) -> Option<Vec<(Var, Type)>> {
         let instrs = &run.body.blocks[block].instrs;
         let is_core = self.is_core(run.body_id);
         let held = run.vars[condition];
         let kept = self.out.types.filter(held, |atom| atom == Atom::Any || is_falsy(atom) != truth);
         let source = instrs.last().filter(|instr| instr.dest == Some(condition));
         // Only the answers of tests are complete. A variable may also be nil for want of an assignment.
-        let is_answer = source.is_some_and(|instr| matches!(instr.op, Op::Primitive(..) | Op::BlockValue | Op::IsLambda));
-        let is_block = is_core && self.out.types.atoms(held).iter().any(|atom| matches!(atom, Atom::Closure(_)));
+        let is_answer = source.is_some_and(|instr| {
+            matches!(instr.op, Op::Primitive(..) | Op::BlockValue | Op::IsLambda)
+        });
+        let is_block = is_core
+            && self.out.types.atoms(held).iter().any(|atom| matches!(atom, Atom::Closure(_)));
         if held == Type::EMPTY && is_core && is_answer && self.waits(run) {
             return None;
         }
-        if held != Type::EMPTY && kept == Type::EMPTY && (is_answer || is_block || (is_core && truth && held == run.inputs.block)) {
+        if held != Type::EMPTY
+            && kept == Type::EMPTY
+            && (is_answer || is_block || (is_core && truth && held == run.inputs.block))
+        {
             return None;
         }
 
@@ -39,7 +51,10 @@ impl<'a> Solver<'a> {
         }
         for var in source.map(|instr| tested_vars(&instr.op)).unwrap_or_default() {
             let passing = self.passing(run, &source?.op, var, truth);
-            if passing == Type::EMPTY && run.vars[var] != Type::EMPTY && !self.may_be_unassigned(run, var, is_core) {
+            if passing == Type::EMPTY
+                && run.vars[var] != Type::EMPTY
+                && !self.may_be_unassigned(run, var, is_core)
+            {
                 return None;
             }
             narrowed.extend((var != condition).then_some((var, passing)));
@@ -61,12 +76,16 @@ impl<'a> Solver<'a> {
             let with = |operand: Var| if operand == var { one } else { run.vars[operand] };
             let answer = match op {
                 _ if group == Atom::Any => Type::ANY,
-                Op::Primitive(id, args) => self.test(*id, &args.iter().map(|&arg| with(arg)).collect::<Vec<_>>()).unwrap_or(Type::ANY),
+                Op::Primitive(id, args) => self
+                    .test(*id, &args.iter().map(|&arg| with(arg)).collect::<Vec<_>>())
+                    .unwrap_or(Type::ANY),
                 Op::Call(call) => self.ask_predicate(run, call, with).unwrap_or(Type::ANY),
                 _ => Type::ANY,
             };
             let answers = self.out.types.atoms(answer);
-            if answers.is_empty() || answers.iter().any(|&atom| atom == Atom::Any || is_falsy(atom) != truth) {
+            if answers.is_empty()
+                || answers.iter().any(|&atom| atom == Atom::Any || is_falsy(atom) != truth)
+            {
                 passing.push(group);
             }
         }
@@ -74,7 +93,12 @@ impl<'a> Solver<'a> {
     }
 
     /// What a small core method answers for operands that have only their kinds.
-    fn ask_predicate(&mut self, run: &Run<'a>, call: &Call, with: impl Fn(Var) -> Type) -> Option<Type> {
+    fn ask_predicate(
+        &mut self,
+        run: &Run<'a>,
+        call: &Call,
+        with: impl Fn(Var) -> Type,
+    ) -> Option<Type> {
         let Target::Method { name, sealed, .. } = call.target else { return None };
         let [kind] = self.out.types.kinds(with(call.receiver))[..] else { return None };
         let Code::Body(body) = self.find_method(kind, name, sealed)?.code else { return None };
@@ -88,7 +112,8 @@ impl<'a> Solver<'a> {
         }
         let this = self.out.types.plain(kind);
         let inputs = self.bind(run, body, this, &given, true)?;
-        let context = Context::Types([&[this], &inputs.slots[..]].concat(), inputs.forwarded.clone());
+        let context =
+            Context::Types([&[this], &inputs.slots[..]].concat(), inputs.forwarded.clone());
         let predicate = self.instance(body, context, Some(run.id));
         self.supply(predicate, &inputs);
         Some(self.read(Store::Result(predicate), run.id))

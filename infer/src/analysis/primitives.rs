@@ -46,7 +46,8 @@ impl Meaning {
             "is_falsy" => Meaning::IsFalsy,
             "is_kind_of" => Meaning::IsKindOf,
             "is_same" => Meaning::IsSame,
-            "fixnum_add" | "fixnum_subtract" | "fixnum_multiply" | "fixnum_divide" | "fixnum_shift_left" => Meaning::Fixnum,
+            "fixnum_add" | "fixnum_subtract" | "fixnum_multiply" | "fixnum_divide"
+            | "fixnum_shift_left" => Meaning::Fixnum,
             "class_of" => Meaning::ClassOf,
             "allocate" => Meaning::Allocate,
             "destructure" => Meaning::Destructure,
@@ -76,8 +77,12 @@ impl<'a> Solver<'a> {
                 this.out.types.of([object])
             }),
             Some(Meaning::Destructure) => self.destructure(run, args[0]),
-            Some(Meaning::ArrayItem) if let Some(index) = constant_index(run) => self.read_index(run.id, args[0], index),
-            Some(meaning @ (Meaning::FillSlots | Meaning::SlotAt | Meaning::SlotPut)) => self.members(run, meaning, args),
+            Some(Meaning::ArrayItem) if let Some(index) = constant_index(run) => {
+                self.read_index(run.id, args[0], index)
+            }
+            Some(meaning @ (Meaning::FillSlots | Meaning::SlotAt | Meaning::SlotPut)) => {
+                self.members(run, meaning, args)
+            }
             _ => self.follow_flows(run, &self.program.primitives[id], args),
         }
     }
@@ -86,15 +91,24 @@ impl<'a> Solver<'a> {
     pub fn test(&mut self, id: PrimitiveId, args: &[Type]) -> Option<Type> {
         let meaning = self.meanings[id]?;
         let world = self.world;
-        let inherits = |atom: Atom, module| atom.kind().is_some_and(|kind| world.ancestors(kind.class()).contains(&module));
-        let other: Vec<Atom> = args.get(1).map(|&other| self.out.types.atoms(other).to_vec()).unwrap_or_default();
+        let inherits = |atom: Atom, module| {
+            atom.kind().is_some_and(|kind| world.ancestors(kind.class()).contains(&module))
+        };
+        let other: Vec<Atom> =
+            args.get(1).map(|&other| self.out.types.atoms(other).to_vec()).unwrap_or_default();
         let holds = |atom: Atom| match (meaning, &other[..]) {
             (Meaning::IsUndefined, _) => Some(Some(atom == Atom::Undefined)),
             (Meaning::IsFixnum, _) => Some(Some(atom == Atom::Plain(Kind::Fixnum))),
-            (Meaning::IsFalsy, _) => Some(Some(matches!(atom, Atom::Plain(Kind::Nil | Kind::False)))),
+            (Meaning::IsFalsy, _) => {
+                Some(Some(matches!(atom, Atom::Plain(Kind::Nil | Kind::False))))
+            }
             (Meaning::Is(builtin), _) => Some(Some(inherits(atom, ClassId::of(builtin)))),
-            (Meaning::IsKindOf, &[Atom::Plain(kind)]) => Some(world.attached(kind.class()).map(|module| inherits(atom, module))),
-            (Meaning::IsSame, &[only]) if only != Atom::Any && only.kind() != atom.kind() => Some(Some(false)),
+            (Meaning::IsKindOf, &[Atom::Plain(kind)]) => {
+                Some(world.attached(kind.class()).map(|module| inherits(atom, module)))
+            }
+            (Meaning::IsSame, &[only]) if only != Atom::Any && only.kind() != atom.kind() => {
+                Some(Some(false))
+            }
             (Meaning::IsKindOf | Meaning::IsSame, _) => Some(None),
             _ => None,
         };
@@ -111,10 +125,13 @@ impl<'a> Solver<'a> {
 
     pub fn destructure(&mut self, run: &Run, value: Type) -> Type {
         let world = self.world;
-        let is_array = |atom: Atom| atom.kind().is_some_and(|kind| world.builtin_base(kind.class()) == Builtin::Array);
+        let is_array = |atom: Atom| {
+            atom.kind().is_some_and(|kind| world.builtin_base(kind.class()) == Builtin::Array)
+        };
         let arrays = self.out.types.filter(value, |atom| atom == Atom::Any || is_array(atom));
         let others = self.out.types.filter(value, |atom| atom != Atom::Any && !is_array(atom));
-        let wrapped = if others == Type::EMPTY { others } else { self.new_tuple(run, u32::MAX, &[others]) };
+        let wrapped =
+            if others == Type::EMPTY { others } else { self.new_tuple(run, u32::MAX, &[others]) };
         self.out.types.join(arrays, wrapped)
     }
 
@@ -140,8 +157,13 @@ impl<'a> Solver<'a> {
 
     fn follow_flows(&mut self, run: &Run, primitive: &Primitive, args: &[Type]) -> Type {
         let is_direct = |place: &Place| place.root == PlaceRoot::Result && place.parts.is_empty();
-        let (direct, others): (Vec<_>, Vec<_>) = primitive.flows.iter().partition(|flow| is_direct(&flow.to));
-        let mut result = if direct.is_empty() { self.declared_result(run, primitive.result) } else { Type::EMPTY };
+        let (direct, others): (Vec<_>, Vec<_>) =
+            primitive.flows.iter().partition(|flow| is_direct(&flow.to));
+        let mut result = if direct.is_empty() {
+            self.declared_result(run, primitive.result)
+        } else {
+            Type::EMPTY
+        };
         for flow in direct {
             let value = self.read_place(run, &flow.from, args, Type::EMPTY);
             result = self.out.types.join(result, value);
@@ -149,7 +171,12 @@ impl<'a> Solver<'a> {
         for flow in others {
             let value = self.read_place(run, &flow.from, args, result);
             if let Some((&last, parts)) = flow.to.parts.split_last() {
-                let owner = self.read_place(run, &Place { root: flow.to.root.clone(), parts: parts.to_vec() }, args, result);
+                let owner = self.read_place(
+                    run,
+                    &Place { root: flow.to.root.clone(), parts: parts.to_vec() },
+                    args,
+                    result,
+                );
                 self.write_field(owner, field_of(last), value);
             }
         }
@@ -174,7 +201,8 @@ impl<'a> Solver<'a> {
             _ => {
                 let builtin = Builtin::named(name.as_bytes());
                 let other = if name == "Undefined" { Atom::Undefined } else { Atom::Any };
-                let atom = builtin.map_or(other, |builtin| self.new_object(run, ClassId::of(builtin), nth));
+                let atom = builtin
+                    .map_or(other, |builtin| self.new_object(run, ClassId::of(builtin), nth));
                 return self.out.types.of([atom]);
             }
         };
@@ -202,7 +230,8 @@ fn field_of(part: Part) -> Field {
 
 /// The index of the Array access being interpreted, if a literal just before it gives it.
 fn constant_index(run: &Run) -> Option<usize> {
-    let (access, before) = run.body.blocks[run.site.0].instrs[..=run.site.1 as usize].split_last()?;
+    let (access, before) =
+        run.body.blocks[run.site.0].instrs[..=run.site.1 as usize].split_last()?;
     let Op::Primitive(_, args) = &access.op else { return None };
     match before.iter().rev().find(|instr| instr.dest == Some(args[1]))?.op {
         Op::Literal(Literal::Fixnum(index)) => usize::try_from(index).ok(),

@@ -110,7 +110,11 @@ pub fn run(program: &Program, world: &World, flows: &Flows) -> Analysis {
         flows,
         out: Analysis::default(),
         progress: IdVec::default(),
-        meanings: program.primitives.iter().map(|(_, primitive)| Meaning::named(&primitive.name)).collect(),
+        meanings: program
+            .primitives
+            .iter()
+            .map(|(_, primitive)| Meaning::named(&primitive.name))
+            .collect(),
         contexts: FxHashMap::default(),
         copies: FxHashMap::default(),
         births: FxHashMap::default(),
@@ -137,12 +141,19 @@ impl Solver<'_> {
     }
 
     /// Finds or makes an instance. A new one runs when it is first supplied.
-    pub fn instance(&mut self, body: BodyId, context: Context, parent: Option<InstanceId>) -> InstanceId {
+    pub fn instance(
+        &mut self,
+        body: BodyId,
+        context: Context,
+        parent: Option<InstanceId>,
+    ) -> InstanceId {
         let key = (body, context);
         if let Some(&id) = self.contexts.get(&key) {
             return id;
         }
-        let depth = parent.filter(|_| self.is_core(body)).map_or(0, |parent| self.progress[parent].depth + 1);
+        let depth = parent
+            .filter(|_| self.is_core(body))
+            .map_or(0, |parent| self.progress[parent].depth + 1);
         let copies = self.copies.entry(body).or_default();
         self.progress.push(Progress { depth, ..Progress::default() });
         let id = self.out.instances.push(Instance::new(self.program, body, *copies, parent));
@@ -172,9 +183,12 @@ impl Solver<'_> {
             held.forwarded.clone_from(&given.forwarded);
         }
         let pairs = [(&mut held.this, &given.this), (&mut held.block, &given.block)].into_iter();
-        let pairs = pairs.chain(held.slots.iter_mut().zip(&given.slots)).chain(held.captures.iter_mut().zip(&given.captures));
+        let pairs = pairs
+            .chain(held.slots.iter_mut().zip(&given.slots))
+            .chain(held.captures.iter_mut().zip(&given.captures));
         let mut grew = false;
-        for (held, &given) in pairs.chain(held.forwarded.values_mut().zip(given.forwarded.values())) {
+        for (held, &given) in pairs.chain(held.forwarded.values_mut().zip(given.forwarded.values()))
+        {
             let joined = types.join(*held, given);
             grew |= std::mem::replace(held, joined) != joined;
         }
@@ -239,14 +253,20 @@ impl Solver<'_> {
     fn finish(mut self) -> Analysis {
         for (store, contents) in &self.stores {
             match *store {
-                Store::Constant(owner, name) => drop(self.out.constants.insert((owner, name), contents.held)),
+                Store::Constant(owner, name) => {
+                    drop(self.out.constants.insert((owner, name), contents.held))
+                }
                 Store::Result(id) => self.out.instances[id].result = contents.held,
                 Store::Field(Atom::Plain(Kind::Object(class)), Field::Variable(name)) => {
                     self.out.variables.insert((class, name), contents.held);
                 }
-                Store::Field(Atom::Container(_, birth), field @ (Field::Element | Field::Key | Field::Value)) => {
+                Store::Field(
+                    Atom::Container(_, birth),
+                    field @ (Field::Element | Field::Key | Field::Value),
+                ) => {
                     let parts = self.out.contents.entry(birth).or_default();
-                    *(if field == Field::Key { &mut parts.0 } else { &mut parts.1 }) = contents.held;
+                    *(if field == Field::Key { &mut parts.0 } else { &mut parts.1 }) =
+                        contents.held;
                 }
                 _ => {}
             }
@@ -254,7 +274,11 @@ impl Solver<'_> {
         for (id, progress) in self.progress.iter() {
             let instance = &mut self.out.instances[id];
             instance.this = progress.inputs.this;
-            instance.slots.iter_mut().zip(&progress.inputs.slots).for_each(|(slot, &held)| *slot = held);
+            instance
+                .slots
+                .iter_mut()
+                .zip(&progress.inputs.slots)
+                .for_each(|(slot, &held)| *slot = held);
         }
         let mut weighed = IdVec::filled(false, self.out.instances.len());
         self.out.instances.ids().rev().for_each(|id| self.weigh(id, &mut weighed));

@@ -159,7 +159,6 @@ impl Finder<'_> {
 
         match (role, names.filter(|_| !has_splat)) {
             (Role::Include | Role::Prepend | Role::Extend, _) => self.mixes = true,
-            (Role::Refine, _) => {}
             (Role::ChangeConstant, Some(names)) => self.hazards.constants.extend(names),
             (Role::ChangeConstant, None) => self.hazards.any_constant = Some(at),
             (Role::Evaluate, _) => {

@@ -209,9 +209,15 @@ impl World {
     }
 
     /// The user's `method_missing` for a class, and that name.
-    pub fn missing_method_handler(&self, program: &Program, class: ClassId) -> Option<(Name, Method)> {
+    pub fn missing_method_handler(
+        &self,
+        program: &Program,
+        class: ClassId,
+    ) -> Option<(Name, Method)> {
         let name = program.names.find("method_missing")?;
-        self.lookup(class, name).filter(|method| method.origin != Origin::Core).map(|method| (name, method))
+        self.lookup(class, name)
+            .filter(|method| method.origin != Origin::Core)
+            .map(|method| (name, method))
     }
 
     /// The first class up from this one that is not a singleton class.

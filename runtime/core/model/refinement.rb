@@ -42,7 +42,6 @@ class Module
   def refinements = @refinements&.dup || []
 
   private def refine(target, &block)
-    Primitive.declares :refine
     raise ArgumentError, "no block given" unless block
     unless Primitive.module?(target)
       raise TypeError, "wrong argument type #{Core.describe(target)} (expected Class or Module)"

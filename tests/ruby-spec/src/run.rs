@@ -44,7 +44,10 @@ impl Driver {
         let source = work.join("driver.rb");
         fs::write(&source, DRIVER)?;
         let arguments = ["-I".to_owned(), text_of(&mspec.join("lib")), text_of(&source)];
-        Ok(Self { command: [ruby, &arguments].concat(), ruby: script_for(ruby, &work.join("ruby"))? })
+        Ok(Self {
+            command: [ruby, &arguments].concat(),
+            ruby: script_for(ruby, &work.join("ruby"))?,
+        })
     }
 
     /// Compiles the driver and `files` into one executable.
