@@ -45,7 +45,13 @@ fn check(program: PathBuf, flags: &[&str]) -> Result<(), Failed> {
     if output.stdout == expected && output.status.success() {
         return Ok(());
     }
-    let [expected, actual, errors] = [&expected, &output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
+    let [expected, actual, errors] =
+        [&expected, &output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
     let difference = similar::TextDiff::from_lines(&expected, &actual);
-    Err(format!("{}\n{}{errors}", output.status, difference.unified_diff().header("CRuby", "Spinel")).into())
+    Err(format!(
+        "{}\n{}{errors}",
+        output.status,
+        difference.unified_diff().header("CRuby", "Spinel")
+    )
+    .into())
 }

@@ -134,7 +134,8 @@ impl Printer<'_> {
         let text = format!("{assignment}{callee}({})", args.join(", "));
         let Some(place) = call.place else { return self.statement(format_args!("{text};")) };
         self.calls += 1;
-        let (serial, table, offset) = (self.calls, &self.unit.symbols[place.symbol].name, place.offset);
+        let (serial, table, offset) =
+            (self.calls, &self.unit.symbols[place.symbol].name, place.offset);
         self.statement(format_args!("PLACED({serial}, {table} + {offset}, {text});"))
     }
 

@@ -5,10 +5,12 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashSet;
 use spinel_frontend::hir::{BlockId, Body, BodyId, Exit, Handler, HandlerKind, Op, Target, Var};
 use spinel_frontend::ids::IdVec;
-use spinel_frontend::names::Name;
+
+use spinel_frontend::primitives::Crossing;
 use spinel_frontend::program::Program;
 
 use crate::graph::Graph;
+use crate::raising::Raisers;
 
 pub struct Flow {
     /// Includes the edges to handlers.
@@ -23,6 +25,8 @@ pub struct Flow {
     pub uses_self: bool,
     pub uses_block: bool,
     pub uses_scope: bool,
+    /// It makes an Array or a Hash, other than to hold its arguments.
+    pub makes_containers: bool,
     /// The instructions in blocks that are not cold.
     pub size: usize,
 }
@@ -30,22 +34,19 @@ pub struct Flow {
 /// The flows of a program's bodies, each worked out when it is first wanted.
 pub struct Flows {
     flows: IdVec<BodyId, OnceLock<Flow>>,
-    raising_names: FxHashSet<Name>,
+    pub raisers: Raisers,
 }
 
 impl Flows {
     pub fn new(program: &Program) -> Self {
-        let raise = program.names.find("raise");
-        let raisers =
-            program.bodies.values().filter(|body| raise.is_some() && body.declares == raise);
         Flows {
             flows: program.bodies.values().map(|_| OnceLock::new()).collect(),
-            raising_names: raisers.map(|body| body.name).collect(),
+            raisers: Raisers::find(program),
         }
     }
 
     pub fn of(&self, program: &Program, body: BodyId) -> &Flow {
-        self.flows[body].get_or_init(|| Flow::new(&program.bodies[body], &self.raising_names))
+        self.flows[body].get_or_init(|| Flow::new(program, &program.bodies[body], &self.raisers))
     }
 }
 
@@ -58,13 +59,13 @@ pub fn reachable_handlers(body: &Body, block: BlockId) -> impl Iterator<Item = &
 }
 
 impl Flow {
-    fn new(body: &Body, raising_names: &FxHashSet<Name>) -> Self {
+    fn new(program: &Program, body: &Body, raisers: &Raisers) -> Self {
         let successors = body.blocks.iter().map(|(id, block)| {
             let handlers = reachable_handlers(body, id).map(|handler| handler.target);
             block.exit.targets().chain(handlers).collect()
         });
         let graph = Graph::new(&successors.collect());
-        let is_cold = cold_blocks(body, &graph, raising_names);
+        let is_cold = cold_blocks(body, &graph, raisers);
         let ops = || body.blocks.values().flat_map(|block| &block.instrs).map(|instr| &instr.op);
         let warm = body.blocks.iter().filter(|(id, _)| !is_cold[*id]);
         Flow {
@@ -75,6 +76,7 @@ impl Flow {
             uses_self: ops().any(|op| matches!(op, Op::SelfValue | Op::Closure { .. })),
             uses_block: ops().any(|op| matches!(op, Op::BlockValue)),
             uses_scope: ops().any(uses_scope),
+            makes_containers: ops().any(|op| makes_container(program, op)),
             size: warm.map(|(_, block)| block.instrs.len() + 1).sum(),
             is_cold,
             graph,
@@ -83,6 +85,18 @@ impl Flow {
 
     pub fn has_loop(&self) -> bool {
         self.loop_depth.values().any(|&depth| depth > 0)
+    }
+}
+
+fn makes_container(program: &Program, op: &Op) -> bool {
+    match op {
+        Op::NewArray(_) => true,
+        Op::Primitive(id, _) => {
+            let primitive = &program.primitives[*id];
+            matches!(primitive.result, Crossing::Array | Crossing::Hash)
+                || primitive.name == "allocate"
+        }
+        _ => false,
     }
 }
 
@@ -101,14 +115,10 @@ fn uses_scope(op: &Op) -> bool {
     }
 }
 
-fn cold_blocks(
-    body: &Body,
-    graph: &Graph<BlockId>,
-    raising: &FxHashSet<Name>,
-) -> IdVec<BlockId, bool> {
+fn cold_blocks(body: &Body, graph: &Graph<BlockId>, raisers: &Raisers) -> IdVec<BlockId, bool> {
     let raises = |op: &Op| match op {
         Op::Call(call) => {
-            matches!(call.target, Target::Method { name, .. } if raising.contains(&name))
+            matches!(call.target, Target::Method { name, .. } if raisers.is_likely(name))
         }
         _ => false,
     };

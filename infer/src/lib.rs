@@ -9,4 +9,5 @@ pub mod analysis;
 pub mod binding;
 pub mod flow;
 pub mod graph;
+pub mod raising;
 pub mod world;

@@ -35,7 +35,6 @@ pub enum Intrinsic {
     SetFrozen,
     SlotAt,
     SlotPut,
-    FillSlots,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +46,11 @@ pub enum Understood {
     ClassOf,
     Allocate,
     Destructure,
+    HashSize,
+    RecordArity,
+    FillSlots,
+    FillFromKeywords,
+    IsCoreMethod,
 }
 
 impl Understood {
@@ -55,6 +59,11 @@ impl Understood {
             "is_falsy" => Some(Understood::Falsy),
             "is_kind_of" => Some(Understood::KindOf),
             "class_of" => Some(Understood::ClassOf),
+            "hash_size" => Some(Understood::HashSize),
+            "record_arity" => Some(Understood::RecordArity),
+            "fill_slots" => Some(Understood::FillSlots),
+            "record_fill_from" => Some(Understood::FillFromKeywords),
+            "is_core_method" => Some(Understood::IsCoreMethod),
             "allocate" => Some(Understood::Allocate),
             "destructure" => Some(Understood::Destructure),
             _ => None,
@@ -119,7 +128,7 @@ fn intrinsic_named(name: &str) -> Option<Intrinsic> {
         "set_frozen" => Intrinsic::SetFrozen,
         "slot_at" => Intrinsic::SlotAt,
         "slot_put" => Intrinsic::SlotPut,
-        "fill_slots" => Intrinsic::FillSlots,
+
         _ => return None,
     })
 }

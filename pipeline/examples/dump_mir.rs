@@ -11,7 +11,9 @@ fn main() -> Result<()> {
         let options = Options::default();
         let compilation = Compilation::new(Some(entry), &options)?;
         let context = compilation.context();
-        for function in plan::user_functions(&context).iter().filter(|function| function.is_optimised) {
+        for function in
+            plan::user_functions(&context).iter().filter(|function| function.is_optimised)
+        {
             println!("{}", ir::print(&context, function));
         }
         Ok(())

@@ -4,6 +4,7 @@ use ruby_prism::{CallNode, Node};
 
 use super::Lowerer;
 use super::variables::Variable;
+use crate::builtins::Builtin;
 use crate::hir::{Call, Literal, Op, Target};
 use crate::syntax::{argument_list, has_receiver_named, is_bare_call};
 
@@ -28,6 +29,10 @@ impl Lowerer<'_> {
         }
         if is_bare_call(node, b"undefined") {
             return Some(Op::Literal(Literal::Undefined));
+        }
+        if node.receiver().is_none() && node.name().as_slice() == b"raise" {
+            let core = self.body.emit(Op::Literal(Literal::Builtin(Builtin::Core)));
+            return Some(self.call_on(core, node));
         }
         let test = match node.name().as_slice() {
             _ if node.arguments().is_some() || node.is_safe_navigation() => return None,

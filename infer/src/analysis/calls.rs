@@ -15,6 +15,7 @@ const COPY_BUDGET: usize = 1500;
 const COPIES: std::ops::RangeInclusive<usize> = 6..=40;
 /// How long a chain of core calls is told apart by its sites.
 const MAX_CORE_DEPTH: usize = 12;
+const MAX_BLIND_DEPTH: usize = 2;
 /// The whole program may have this many instances for each of its own bodies, beyond a base.
 const INSTANCES_PER_BODY: usize = 120;
 const BASE_INSTANCES: usize = 40_000;
@@ -219,14 +220,18 @@ impl<'a> Solver<'a> {
                 value
             }
             (Code::Body(body), _) => {
-                if let Some(role) =
-                    Role::of_body(self.program, body).filter(|&role| role != Role::Identity)
+                if let Some(role) = Role::of_body(self.program, body)
+                    .filter(|&role| role.changes_classes() || role.creates())
                 {
                     return self.play_role(role, given);
                 }
                 let Some(inputs) = self.bind(run, body, this, given, true) else {
                     return Type::EMPTY;
                 };
+                if self.is_core(body) && self.is_lost(run, &inputs) {
+                    run.sites.entry(run.site).or_default().push(arm);
+                    return Type::ANY;
+                }
                 let callee = self.callee_instance(run, body, arm.kind, &inputs);
                 arm.instance = Some(callee);
                 self.supply(callee, &inputs);
@@ -388,22 +393,25 @@ impl<'a> Solver<'a> {
         let flow = self.flows.of(self.program, body);
         let block = if flow.uses_block { inputs.block } else { Type::EMPTY };
         let types = [&[inputs.this, block], &inputs.slots[..]].concat();
-        let is_simple =
-            types.iter().chain(inputs.forwarded.values()).all(|&held| self.is_simple(held));
-        let (context, has_room) = if !self.is_core(body) {
-            let allowed = (COPY_BUDGET / flow.size.max(1)).clamp(*COPIES.start(), *COPIES.end());
-            let copies = self.copies.get(&body).map_or(0, |&copies| copies as usize);
-            (Context::Types(types, inputs.forwarded.clone()), copies < allowed)
-        } else if is_simple {
-            (Context::Types(types, inputs.forwarded.clone()), true)
-        } else {
+        let (context, has_room) = if self.is_core(body) {
             if let Some(open) = self.recursion(run.id, body) {
                 return open;
             }
-            (
-                Context::Site(run.id, run.site, kind, shape.clone()),
-                self.progress[run.id].depth < MAX_CORE_DEPTH,
-            )
+            let is_constructor = self
+                .world
+                .attached(kind.class())
+                .is_some_and(|module| module != ClassId::of(Builtin::Core));
+            let context = if flow.makes_containers || is_constructor {
+                Context::Site(run.id, run.site, kind, shape.clone())
+            } else {
+                Context::Types(types, inputs.forwarded.clone())
+            };
+            let is_rare = Role::of_body(self.program, body) == Some(Role::Rare);
+            (context, !is_rare && self.progress[run.id].depth < MAX_CORE_DEPTH)
+        } else {
+            let allowed = (COPY_BUDGET / flow.size.max(1)).clamp(*COPIES.start(), *COPIES.end());
+            let copies = self.copies.get(&body).map_or(0, |&copies| copies as usize);
+            (Context::Types(types, inputs.forwarded.clone()), copies < allowed)
         };
         let key = (body, context);
         let fits = self.contexts.contains_key(&key)
@@ -417,13 +425,14 @@ impl<'a> Solver<'a> {
         BASE_INSTANCES + INSTANCES_PER_BODY * (self.program.bodies.len() - first)
     }
 
-    /// Whether values of the type hold no others, so that every site can share a callee.
-    fn is_simple(&self, of: Type) -> bool {
-        self.out.types.atoms(of).iter().all(|atom| match atom {
-            Atom::Plain(Kind::Object(class)) => *class == ClassId::of(Builtin::String),
-            Atom::Plain(_) | Atom::Undefined | Atom::Any => true,
-            _ => false,
-        })
+    /// Whether a core call is so far into the handling of unknown values that to follow it would teach nothing.
+    fn is_lost(&self, run: &Run, inputs: &Inputs) -> bool {
+        let types = &self.out.types;
+        let has_closure =
+            types.atoms(inputs.block).iter().any(|atom| matches!(atom, Atom::Closure(_)));
+        !has_closure
+            && self.progress[run.id].depth >= MAX_BLIND_DEPTH
+            && inputs.slots.contains(&Type::ANY)
     }
 
     /// The second instance of `body` up the chain of core calls that led here. One is allowed,

@@ -15,7 +15,6 @@ const MAX_TUPLE: usize = 8;
 #[derive(Clone, Default)]
 pub(super) struct Shape {
     pub length: Option<usize>,
-    pub keys: Vec<Name>,
 }
 
 impl Solver<'_> {
@@ -60,7 +59,7 @@ impl Solver<'_> {
     pub fn new_record(&mut self, run: &Run, nth: u32, entries: &[(Name, Type)]) -> Type {
         let birth = self.birth(run, nth);
         let hash = Atom::Container(ClassId::of(Builtin::Hash), birth);
-        self.shapes[birth].keys = entries.iter().map(|(name, _)| *name).collect();
+
         for &(name, value) in entries {
             let key = self.out.types.of([Atom::Symbol(name)]);
             self.write_entry(hash, key, value);

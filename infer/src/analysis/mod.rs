@@ -9,10 +9,13 @@
 mod body;
 mod calls;
 mod containers;
+mod merging;
 mod narrowing;
 mod primitives;
 mod solver;
 mod types;
+
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use spinel_frontend::hir::{BlockId, BodyId};
@@ -47,6 +50,8 @@ pub struct Instance {
     pub serial: u32,
     /// The instance that first called or created this one.
     pub parent: Option<InstanceId>,
+    /// The instance that stands for this one, because both would compile to the same code.
+    pub merged_into: Option<InstanceId>,
     pub this: Type,
     /// In the order of `Params::slots`.
     pub slots: Vec<Type>,
@@ -57,7 +62,7 @@ pub struct Instance {
     /// The calls that it makes, counting those of its blocks and of small methods of the user's.
     pub weight: u32,
     pub sites: Vec<(Site, Vec<Arm>)>,
-    pub closures: FxHashMap<BodyId, InstanceId>,
+    pub closures: BTreeMap<BodyId, InstanceId>,
     /// The class bodies and files that it runs.
     pub opened: Vec<InstanceId>,
 }
@@ -78,13 +83,14 @@ pub struct Analysis {
 
 impl Instance {
     /// The greatest weight of a method that its callers are expected to inline.
-    pub const LIGHT: u32 = 24;
+    pub const LIGHT: u32 = 20;
 
     fn new(program: &Program, body: BodyId, serial: u32, parent: Option<InstanceId>) -> Instance {
         Instance {
             body,
             serial,
             parent,
+            merged_into: None,
             this: Type::EMPTY,
             slots: vec![Type::EMPTY; program.bodies[body].params.slots().count()],
             result: Type::EMPTY,
@@ -92,7 +98,7 @@ impl Instance {
             reached_size: 0,
             weight: u32::MAX,
             sites: Vec::new(),
-            closures: FxHashMap::default(),
+            closures: BTreeMap::new(),
             opened: Vec::new(),
         }
     }

@@ -51,6 +51,11 @@ impl<'a> Solver<'a> {
         }
         for var in source.map(|instr| tested_vars(&instr.op)).unwrap_or_default() {
             let passing = self.passing(run, &source?.op, var, truth);
+            let passing = if passing == Type::ANY && is_core && run.vars[var] != Type::ANY {
+                Type::EMPTY
+            } else {
+                passing
+            };
             if passing == Type::EMPTY
                 && run.vars[var] != Type::EMPTY
                 && !self.may_be_unassigned(run, var, is_core)

@@ -23,6 +23,9 @@ pub(super) enum Meaning {
     Allocate,
     Destructure,
     ArrayItem,
+    HashLookup,
+    HashStore,
+    FillFromKeywords,
     FillSlots,
     SlotAt,
     SlotPut,
@@ -52,6 +55,9 @@ impl Meaning {
             "allocate" => Meaning::Allocate,
             "destructure" => Meaning::Destructure,
             "array_at" | "array_entry" => Meaning::ArrayItem,
+            "hash_lookup" => Meaning::HashLookup,
+            "hash_store" => Meaning::HashStore,
+            "record_fill_from" => Meaning::FillFromKeywords,
             "fill_slots" => Meaning::FillSlots,
             "slot_at" => Meaning::SlotAt,
             "slot_put" => Meaning::SlotPut,
@@ -79,6 +85,26 @@ impl<'a> Solver<'a> {
             Some(Meaning::Destructure) => self.destructure(run, args[0]),
             Some(Meaning::ArrayItem) if let Some(index) = constant_index(run) => {
                 self.read_index(run.id, args[0], index)
+            }
+            Some(Meaning::HashLookup) => {
+                let (found, missing) = (
+                    self.read_entry(run.id, args[0], args[1]),
+                    self.out.types.of([Atom::Undefined]),
+                );
+                self.out.types.join(found, missing)
+            }
+            Some(Meaning::HashStore) => {
+                self.out
+                    .types
+                    .atoms(args[0])
+                    .to_vec()
+                    .into_iter()
+                    .for_each(|hash| self.write_entry(hash, args[1], args[2]));
+                self.named_kind(run, "Bool", 0)
+            }
+            Some(Meaning::FillFromKeywords) => {
+                self.members(run, Meaning::FillFromKeywords, args);
+                self.named_kind(run, "Bool", 0)
             }
             Some(meaning @ (Meaning::FillSlots | Meaning::SlotAt | Meaning::SlotPut)) => {
                 self.members(run, meaning, args)
@@ -114,7 +140,11 @@ impl<'a> Solver<'a> {
         };
         holds(Atom::Any)?;
         let mut answers = Vec::new();
-        for &atom in self.out.types.atoms(args[0]) {
+        // Beside known atoms, an unknown one is left to the cold path.
+        let has_kinds = self.out.has_kinds(args[0]);
+        for &atom in
+            self.out.types.atoms(args[0]).iter().filter(|&&atom| atom != Atom::Any || !has_kinds)
+        {
             let is_unknown = atom == Atom::Any && (meaning != Meaning::IsUndefined);
             let answer = holds(atom)?.filter(|_| !is_unknown);
             answers.extend((answer != Some(false)).then_some(Atom::Plain(Kind::True)));
@@ -145,6 +175,10 @@ impl<'a> Solver<'a> {
                 let field = Field::Variable(member);
                 let value = match meaning {
                     Meaning::FillSlots => this.read_index(run.id, args[1], index),
+                    Meaning::FillFromKeywords => {
+                        let key = this.out.types.of([Atom::Symbol(member)]);
+                        this.read_entry(run.id, args[1], key)
+                    }
                     Meaning::SlotPut => args[2],
                     _ => this.read_field(run.id, object, field),
                 };

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spinel_frontend::hir::{BodyId, BodyKind};
+use spinel_frontend::hir::BodyId;
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::Name;
 use spinel_frontend::primitives::PrimitiveId;
@@ -11,7 +11,7 @@ use spinel_frontend::program::Program;
 
 use super::containers::Shape;
 use super::primitives::Meaning;
-use super::{Analysis, Atom, Birth, Instance, InstanceId, Kind, Site, Type};
+use super::{Analysis, Atom, Birth, Instance, InstanceId, Kind, Site, Type, merging};
 use crate::binding::Arguments;
 use crate::flow::Flows;
 use crate::world::{ClassId, World};
@@ -254,7 +254,7 @@ impl Solver<'_> {
         for (store, contents) in &self.stores {
             match *store {
                 Store::Constant(owner, name) => {
-                    drop(self.out.constants.insert((owner, name), contents.held))
+                    self.out.constants.insert((owner, name), contents.held);
                 }
                 Store::Result(id) => self.out.instances[id].result = contents.held,
                 Store::Field(Atom::Plain(Kind::Object(class)), Field::Variable(name)) => {
@@ -280,29 +280,8 @@ impl Solver<'_> {
                 .zip(&progress.inputs.slots)
                 .for_each(|(slot, &held)| *slot = held);
         }
-        let mut weighed = IdVec::filled(false, self.out.instances.len());
-        self.out.instances.ids().rev().for_each(|id| self.weigh(id, &mut weighed));
+        merging::merge_equal(&mut self.out);
+        merging::weigh_all(&mut self.out, self.program);
         self.out
-    }
-
-    /// A recursive call finds its callee unfinished, and so too heavy to count as inlined.
-    fn weigh(&mut self, id: InstanceId, weighed: &mut IdVec<InstanceId, bool>) {
-        if std::mem::replace(&mut weighed[id], true) {
-            return;
-        }
-        let mut weight = self.out.instances[id].sites.len() as u32;
-        for callee in self.out.instances[id].callees().collect::<Vec<_>>() {
-            let body = self.out.instances[callee].body;
-            let is_block = self.program.bodies[body].kind == BodyKind::Block;
-            if self.is_core(body) && !is_block {
-                continue;
-            }
-            self.weigh(callee, weighed);
-            let added = self.out.instances[callee].weight;
-            if is_block || added <= Instance::LIGHT {
-                weight = weight.saturating_add(added);
-            }
-        }
-        self.out.instances[id].weight = weight;
     }
 }

@@ -78,7 +78,7 @@ pub(super) fn find(world: &World, program: &Program, followed: &Followed) -> Haz
     let core_methods = world.classes.values().flat_map(|class| &class.core_methods);
     let roles =
         core_methods.filter_map(|(name, method)| Some((*name, Role::of_method(program, *method)?)));
-    let roles = roles.filter(|(_, role)| !role.creates() && *role != Role::Identity).collect();
+    let roles = roles.filter(|(_, role)| role.changes_classes()).collect();
     let mut finder = Finder { world, program, roles, mixes: false, hazards: Hazards::default() };
 
     for (id, body) in program.bodies.iter().filter(|(_, body)| !program.files[body.file].is_core) {

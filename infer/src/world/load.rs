@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spinel_frontend::builtins::Builtin;
 use spinel_frontend::hir::{
-    BlockId, Body, BodyId, Call, Exit, Literal, Op, OpenTarget, Spread, Target, Var,
+    BlockId, Body, BodyId, Call, Exit, Keywords, Literal, Op, OpenTarget, Spread, Target, Var,
 };
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::{Name, Names};
@@ -210,6 +210,10 @@ impl Walker<'_> {
                 (base, name)
             }
         };
+        if scope.origin == Origin::Core && self.names.bytes(name) == Builtin::Core.name().as_bytes()
+        {
+            return Some(ClassId::of(Builtin::Core));
+        }
         let owner = constant_owner(base, vars, scope)?;
         if let Some(existing) = self.world.classes[owner].constants.get(&name) {
             let ConstantValue::Module(module) = existing.value else { return None };
@@ -333,6 +337,10 @@ impl Walker<'_> {
             return self.change(role, module, &args, scope);
         }
         let created = self.create(role, module, &args, scope.origin)?;
+        if let Role::NewRecord { .. } = role {
+            self.world.classes[created].is_positional =
+                matches!(call.args.keywords, Keywords::None);
+        }
         if let Some(Known::Closure(block)) = call.block.map(|var| &vars[var]) {
             self.walk_body(*block, module_scope(created, scope));
         }

@@ -43,6 +43,8 @@ pub struct Class {
     pub origin: Origin,
     /// The members of a Struct or Data, inherited ones too.
     pub members: Vec<Name>,
+    /// The members may be given by position.
+    pub is_positional: bool,
     /// The instance variables that have slots, in slot order.
     pub slots: Vec<Name>,
     pub subclasses: Vec<ClassId>,
@@ -109,6 +111,15 @@ pub struct World {
     definers: FxHashMap<Name, Vec<ClassId>>,
     /// How many modules of the core library define each name.
     core_definitions: FxHashMap<Name, usize>,
+}
+
+impl Code {
+    pub fn body(self) -> Option<BodyId> {
+        match self {
+            Code::Body(body) => Some(body),
+            _ => None,
+        }
+    }
 }
 
 impl ClassId {
@@ -373,6 +384,7 @@ impl World {
             is_core: origin == Origin::Core,
             origin,
             members: above.map(|class| class.members.clone()).unwrap_or_default(),
+            is_positional: above.is_some_and(|class| class.is_positional),
             slots: Vec::new(),
             subclasses: Vec::new(),
             ancestors: [&[id][..], above.map_or(&[][..], |class| &class.ancestors)].concat(),

@@ -3,15 +3,20 @@
 use spinel_frontend::hir::BodyId;
 use spinel_frontend::program::Program;
 
-use super::{Code, Method};
+use super::Method;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Role {
     Include,
     Prepend,
     Extend,
-    Attribute { reader: bool, writer: bool },
-    Visibility { public: bool },
+    Attribute {
+        reader: bool,
+        writer: bool,
+    },
+    Visibility {
+        public: bool,
+    },
     ModuleFunction,
     ClassVisibility,
     AliasMethod,
@@ -21,16 +26,17 @@ pub enum Role {
     Evaluate,
     NewClass,
     NewModule,
-    NewRecord { mutable: bool },
+    NewRecord {
+        mutable: bool,
+    },
     Identity,
+    /// A slow path, which is shared and never inlined.
+    Rare,
 }
 
 impl Role {
     pub fn of_method(program: &Program, method: Method) -> Option<Role> {
-        match method.code {
-            Code::Body(body) => Role::of_body(program, body),
-            _ => None,
-        }
+        Role::of_body(program, method.code.body()?)
     }
 
     pub fn of_body(program: &Program, body: BodyId) -> Option<Role> {
@@ -54,9 +60,14 @@ impl Role {
             b"new_module" => Role::NewModule,
             b"new_struct" => Role::NewRecord { mutable: true },
             b"new_data" => Role::NewRecord { mutable: false },
+            b"rare" => Role::Rare,
             b"identity" => Role::Identity,
             _ => return None,
         })
+    }
+
+    pub fn changes_classes(self) -> bool {
+        !self.creates() && !matches!(self, Role::Identity | Role::Rare)
     }
 
     /// Whether the method makes a new class or module, and so changes none that exists.

@@ -17,7 +17,7 @@ use super::entry::{Inputs, kind_test};
 use super::frame::{Activation, Frame};
 use super::{Builder, Trust};
 use crate::decisions::Decision;
-use crate::ir::{Const, FunctionKey, Op, Premise, PremiseId, Region, Test, Value};
+use crate::ir::{Const, Exit, FunctionKey, Op, Premise, PremiseId, Region, Test, Value};
 use crate::layout::call_flags::{IMPLICIT, SEALED};
 
 /// Past this many receiver classes, the runtime's cache is as quick as a chain of guards.
@@ -58,6 +58,12 @@ enum Action {
 
 impl<'a> Builder<'a> {
     pub fn call_method(&mut self, frame: &Frame<'a>, request: &Request) -> Value {
+        if self.always_raises(frame, request) {
+            self.set_cold(true);
+            let result = self.send(frame, request);
+            self.terminate(Exit::Unreachable);
+            return result;
+        }
         let predicted = frame.facts.map_or(&[][..], |facts| facts.arms(request.site));
         let is_warm = !self.is_cold();
         let (targets, unbound) = self.choose_targets(frame, request, predicted);
@@ -67,9 +73,9 @@ impl<'a> Builder<'a> {
 
         let (mut fallback, mut done) = (Join::default(), Join::default());
         let count = targets.len();
+        let is_exhaustive = unbound.iter().all(|arm| self.is_rare(arm));
         for (index, target) in targets.into_iter().enumerate() {
-            let odds =
-                if index + 1 == count && unbound.is_empty() { Odds::Likely } else { Odds::Even };
+            let odds = if index + 1 == count && is_exhaustive { Odds::Likely } else { Odds::Even };
             let mut other_receiver = Join::default();
             let result =
                 self.build_arm(request, target, odds, (&mut other_receiver, &mut fallback));
@@ -79,10 +85,49 @@ impl<'a> Builder<'a> {
         self.arrive(&mut fallback, Vec::new());
         self.meet(fallback);
         if self.cursor.is_some() {
+            self.set_cold(self.is_cold() || (is_exhaustive && !unbound.is_empty()));
             let result = self.send(frame, request);
             self.arrive(&mut done, vec![result]);
         }
         self.meet_value(done)
+    }
+
+    /// Whether the call is bound to a core method that never returns.
+    fn always_raises(&mut self, frame: &Frame, request: &Request) -> bool {
+        let (world, raisers) = (self.context.world, &self.context.flows.raisers);
+        let (Lookup::Name(name, flags), Some(kind)) =
+            (request.lookup, self.proof(request.receiver).kind())
+        else {
+            return false;
+        };
+        if !frame.given.optimise
+            || !raisers.is_likely(name)
+            || world.hazards.refines
+            || !self.allows(Decision::BindCall)
+        {
+            return false;
+        }
+        let raises =
+            |method: &Method| method.code.body().is_some_and(|body| raisers.bodies.contains(&body));
+        let class = kind.class();
+        if let Some(sealed) = world.lookup_sealed(class, name).filter(|_| flags & SEALED != 0) {
+            return raises(&sealed);
+        }
+        let is_settled =
+            self.trusts(world.classes[class].origin) && world.is_method_settled(class, name);
+        let Some(method) = world.lookup(class, name).filter(|method| is_settled && raises(method))
+        else {
+            return false;
+        };
+        let premise = self.premise(Premise::Method {
+            class,
+            name,
+            flags: IMPLICIT,
+            code: method.code,
+            after: None,
+        });
+        self.function.regions[self.region].premises.push(premise);
+        true
     }
 
     /// The targets to bind, and the predicted arms that are left to the lookup.

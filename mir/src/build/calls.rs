@@ -1,6 +1,5 @@
 //! Builds calls: their arguments, the looked-up form of each, and calls of Procs.
 
-use spinel_frontend::builtins::Builtin;
 use spinel_frontend::hir::{Args, Call, CallStyle, Keywords, Spread, Target};
 use spinel_frontend::names::Name;
 use spinel_frontend::primitives::Effect;
@@ -95,13 +94,23 @@ impl<'a> Builder<'a> {
             Keywords::Named(pairs) => {
                 known.keywords.extend(pairs.iter().map(|&(name, var)| (name, frame.vars[var])))
             }
-            Keywords::Hash(var) => hash = Some(frame.vars[*var]),
+            Keywords::Hash(var) => match self.fresh_keywords(frame.vars[*var]) {
+                Some(keywords) => known.keywords = keywords,
+                None => hash = Some(frame.vars[*var]),
+            },
         }
         match (args.spread, &frame.given.forwarded) {
             (Spread::None, _) if hash.is_none() => Passed::Known(known),
             (Spread::None, _) => {
                 let nothing = self.emit(Op::NewArray, Vec::new());
                 self.spread(known, nothing, hash)
+            }
+            (Spread::Array(array), _)
+                if let Some(items) =
+                    self.plain_items(frame.vars[array]).filter(|_| hash.is_none()) =>
+            {
+                known.positional.extend(items);
+                Passed::Known(known)
             }
             (Spread::Array(array), _) => self.spread(known, frame.vars[array], hash),
             (Spread::Forwarded, Passed::Known(forwarded)) => {
@@ -116,6 +125,13 @@ impl<'a> Builder<'a> {
                 self.collect("sp_spread_forwarded", known.positional, &[*address], *shape)
             }
         }
+    }
+
+    /// The items of a fresh Array, unless the last may be a Hash that ruby2_keywords marked.
+    fn plain_items(&self, array: Value) -> Option<Vec<Value>> {
+        self.fresh_items(array).filter(|items| {
+            items.last().is_none_or(|&last| !self.proof(last).kinds.meets(Kinds::HASH))
+        })
     }
 
     fn spread(&mut self, known: Arguments<Value>, array: Value, hash: Option<Value>) -> Passed {
@@ -142,13 +158,8 @@ impl<'a> Builder<'a> {
     }
 
     fn keyword_hash(&mut self, keywords: &[(Name, Value)]) -> Value {
-        let pairs = keywords.iter().flat_map(|&(name, value)| [self.symbol(name), value]).collect();
-        let args = vec![self.pack(pairs)[0], self.function.raw(keywords.len() as u64)];
-        self.emit_proved(
-            Op::Runtime("sp_keyword_hash", Effect::Reads),
-            args,
-            self.builtin(Builtin::Hash),
-        )
+        let (names, values) = keywords.iter().copied().unzip();
+        self.emit(Op::NewKeywords(names), values)
     }
 
     fn packed(&mut self, args: &Passed) -> [Value; 2] {

@@ -58,9 +58,9 @@ impl Builder<'_> {
         Some(match (exactly, class, &constant.value) {
             (Some(word), ..) => self.function.immediate(word),
             (_, Some(_), ConstantValue::Module(module)) => {
- self.function.regions[self.region].classes.push(*module);
- self.module(*module)
-}
+                self.function.regions[self.region].classes.push(*module);
+                self.module(*module)
+            }
             _ => {
                 let proof = class.map_or(Proof::ANY, |class| Proof::of_class(world, class));
                 self.function.constant(Const::Found(premise), proof)

@@ -6,6 +6,7 @@ use spinel_frontend::primitives::Effect;
 use spinel_infer::world::ClassId;
 
 use super::Builder;
+use super::fresh::Fresh;
 use crate::ir::{
     Block, BlockId, Const, Exit, Inst, Op, Place, PlaceId, Premise, PremiseId, Test, Value,
 };
@@ -17,6 +18,8 @@ use crate::proof::{self, Kinds, Known, Proof};
 pub(super) struct Edge {
     pub block: BlockId,
     pub known: Known,
+    /// Changes at every side effect.
+    pub epoch: u32,
 }
 
 /// Paths that are to meet, each bringing the same number of values.
@@ -113,9 +116,13 @@ impl Builder<'_> {
 
     fn append(&mut self, dest: Value, op: Op, args: Vec<Value>) -> Value {
         let Some(edge) = self.cursor else { return dest };
-        let may_unwind = op.effect(self.context) == Effect::Raises;
+        let effect = op.effect(self.context);
+        self.fresh.extend(Fresh::of(&op, &args).map(|fresh| (dest, (edge.epoch, fresh))));
         self.function.blocks[edge.block].insts.push(Inst { dest, op, args, place: self.place });
-        if may_unwind {
+        if effect != Effect::Reads {
+            self.start_epoch();
+        }
+        if effect == Effect::Raises {
             self.check_unwinding(dest);
         }
         dest
@@ -193,7 +200,7 @@ impl Builder<'_> {
                 for (&arg, proof) in args.iter().zip(refined) {
                     known = proof.map_or(known, |proof| self.facts.add(known, arg, proof));
                 }
-                Edge { block: self.new_block(self.is_cold() || odds == cold_odds), known }
+                Edge { block: self.new_block(self.is_cold() || odds == cold_odds), known, ..edge }
             });
         self.terminate(Exit::Branch {
             test,
@@ -263,7 +270,11 @@ impl Builder<'_> {
             self.function.blocks[edge.block].exit = Exit::Jump(block, args);
             known = self.facts.common(known, edge.known);
         }
-        self.cursor = Some(Edge { block, known });
+        let first = join.paths[0].0;
+        self.cursor = Some(Edge { block, known, ..first });
+        if join.paths.iter().any(|(edge, _)| edge.epoch != first.epoch) {
+            self.start_epoch();
+        }
         merged
     }
 }

@@ -115,6 +115,7 @@ impl<'a> Builder<'a> {
             })
             .collect();
         let values = self.meet_in_new_block(join, &needs_param);
+        self.start_epoch();
         let header = self.cursor.as_mut().expect("a join has just been entered");
         if !flow.is_reducible {
             header.known = frame.entry_facts;

@@ -10,9 +10,11 @@ mod constants;
 mod cursor;
 mod entry;
 mod frame;
+mod fresh;
 mod ops;
 mod policy;
 mod primitives;
+mod records;
 mod unwinding;
 
 use rustc_hash::FxHashMap;
@@ -25,6 +27,7 @@ use crate::Context;
 use crate::ir::{Function, FunctionKey, PlaceId, Premise, PremiseId, ROOT, RegionId, Test, Value};
 use crate::proof::Facts;
 use cursor::Edge;
+use fresh::Fresh;
 use unwinding::UnwindScope;
 
 /// Which premises the current region can take on. It is checked before it is
@@ -71,6 +74,9 @@ struct Builder<'a> {
     tests: FxHashMap<Value, (Test, Vec<Value>, bool)>,
     /// The raw double in each Float boxed here.
     unboxed: FxHashMap<Value, Value>,
+    /// The objects made here, each with the epoch in which it was made.
+    fresh: FxHashMap<Value, (u32, Fresh)>,
+    epochs: u32,
 }
 
 /// `entries` lists the instances that a generic function may hand over to.
@@ -94,6 +100,8 @@ pub fn build(context: &Context, key: FunctionKey, entries: &[InstanceId]) -> Fun
         closures: FxHashMap::default(),
         tests: FxHashMap::default(),
         unboxed: FxHashMap::default(),
+        fresh: FxHashMap::default(),
+        epochs: 0,
     };
     builder.build_function(entries);
     builder.function

@@ -4,7 +4,7 @@ use spinel_frontend::builtins::Builtin;
 use spinel_frontend::hir::{self, BodyId};
 use spinel_frontend::names::Name;
 use spinel_infer::analysis::{Arm, Instance, InstanceId, Kind};
-use spinel_infer::world::ClassId;
+use spinel_infer::world::{ClassId, Role};
 
 use super::entry::kind_test;
 use super::{Builder, Closure};
@@ -37,6 +37,11 @@ const FIXNUM_OPERATORS: [&[u8]; 15] = [
 ];
 
 impl Context<'_> {
+    /// Whether a core method declares that it is a slow path.
+    fn is_rare(&self, body: BodyId) -> bool {
+        Role::of_body(self.program, body) == Some(Role::Rare)
+    }
+
     /// Whether an instance may have a function of its own.
     pub fn may_specialise(&self, instance: InstanceId) -> bool {
         let id = self.analysis.instances[instance].body;
@@ -70,6 +75,9 @@ impl Builder<'_> {
         let takes_closure = flow.uses_block && self.closures.contains_key(&block);
         let is_roomy = size < ROOMY_FUNCTION && arms <= 2;
         if is_core {
+            if self.context.is_rare(body) || self.context.flows.raisers.bodies.contains(&body) {
+                return false;
+            }
             let limit = match (is_roomy, takes_closure) {
                 (false, _) => TINY_CORE,
                 (true, false) => SMALL_CORE,
@@ -80,10 +88,17 @@ impl Builder<'_> {
         let limit = match (is_roomy, takes_closure) {
             (false, _) => TINY_METHOD,
             (true, false) if flow.has_loop() => 0,
+            (true, false) if self.loop_depth == 0 => SMALL_METHOD / 2,
             (true, false) => SMALL_METHOD,
             (true, true) => METHOD_WITH_BLOCK,
         };
         facts.is_some_and(|facts| facts.weight <= limit)
+    }
+
+    pub fn is_rare(&self, arm: &Arm) -> bool {
+        let method = self.context.world.lookup(arm.kind.class(), arm.name);
+        method
+            .is_none_or(|method| method.code.body().is_some_and(|body| self.context.is_rare(body)))
     }
 
     pub fn should_inline_block(&self, closure: &Closure) -> bool {

@@ -1,5 +1,6 @@
 //! Builds calls of primitives, and sees through those that MIR understands.
 
+use spinel_frontend::builtins::Builtin;
 use spinel_frontend::primitives::{Crossing, PrimitiveId};
 use spinel_infer::analysis::Kind;
 use spinel_infer::world::{ClassId, ClassKind};
@@ -8,7 +9,7 @@ use super::Builder;
 use super::cursor::{Join, Odds};
 use crate::decisions::Decision;
 use crate::intrinsics::Understood;
-use crate::ir::{Op, Test, Value};
+use crate::ir::{Intrinsic, Op, Test, Value};
 use crate::proof::{Kinds, Proof};
 
 impl Builder<'_> {
@@ -46,7 +47,19 @@ impl Builder<'_> {
         args: &[Value],
     ) -> Option<Value> {
         match understood {
-            Understood::Intrinsic(_) => None,
+            Understood::Intrinsic(intrinsic) => self.read_fresh_array(intrinsic, args),
+            Understood::HashSize => {
+                self.fresh_keywords(args[0]).map(|keywords| self.fixnum(keywords.len() as i64))
+            }
+            Understood::RecordArity => self.record_arity(args[0]),
+            Understood::FillSlots => {
+                self.fresh_items(args[1]).map(|values| self.fill_slots(args[0], &values))
+            }
+            Understood::FillFromKeywords => self.fill_from_keywords(args[0], args[1]),
+            Understood::IsCoreMethod => self.is_core_method(args[0], args[1]),
+            Understood::Test(Test::Frozen) if self.fresh(args[0]).is_some() => {
+                Some(self.function.boolean(false))
+            }
             // Its answer can change, so it is not one to repeat at a later branch.
             Understood::Test(Test::Frozen) => Some(self.either(
                 Test::Frozen,
@@ -64,6 +77,18 @@ impl Builder<'_> {
             }
             Understood::Allocate => self.allocate(args[0]),
             Understood::Destructure => Some(self.destructure(id, args[0])),
+        }
+    }
+
+    fn read_fresh_array(&mut self, intrinsic: Intrinsic, args: &[Value]) -> Option<Value> {
+        let items = self.fresh_items(args[0])?;
+        match intrinsic {
+            Intrinsic::ArraySize => Some(self.fixnum(items.len() as i64)),
+            Intrinsic::ArrayAt | Intrinsic::ArrayEntry => {
+                let index = usize::try_from(self.function.fixnum_of(args[1])?).ok()?;
+                Some(items.get(index).copied().unwrap_or_else(|| self.nil()))
+            }
+            _ => None,
         }
     }
 
@@ -113,6 +138,11 @@ impl Builder<'_> {
     fn allocate(&mut self, module: Value) -> Option<Value> {
         let world = self.context.world;
         let class = self.proved_module(module)?;
+        match world.classes[class].builtin {
+            Some(Builtin::Array) => return Some(self.emit(Op::NewArray, Vec::new())),
+            Some(Builtin::Hash) => return Some(self.emit(Op::NewKeywords(Vec::new()), Vec::new())),
+            _ => {}
+        }
         if world.classes[class].slots.is_empty() || !self.trusts(world.classes[class].origin) {
             return None;
         }

@@ -187,6 +187,8 @@ pub enum Op {
         instance: Option<InstanceId>,
     },
     NewArray,
+    /// A Hash of these Symbols and the operands.
+    NewKeywords(Vec<Name>),
     /// From the values of the first slots, where `Raw(0)` leaves one unset.
     NewObject {
         class: ClassId,

@@ -153,6 +153,7 @@ impl Printer<'_> {
                 format!("call {}", self.context.describe(*key))
             }
             Op::FrozenString(text) => format!("frozen \"{}\"", text.bytes.escape_ascii()),
+            Op::NewKeywords(_) => "NewKeywords".to_owned(),
             Op::OnceGet(_, slot) => format!("OnceGet {slot}"),
             Op::OnceSet(_, slot) => format!("OnceSet {slot}"),
             Op::NewClosure { body, .. } => format!("new {}", world.label(program, *body)),

@@ -186,6 +186,7 @@ impl Lowering<'_, '_> {
                 nil
             }
             Op::NewClosure { body, is_lambda, .. } => self.new_closure(*body, *is_lambda, &args),
+            Op::NewKeywords(names) => self.new_keywords(names, &args),
             Op::NewArray => self.new_array(&args),
             Op::NewObject { class, is_frozen } => self.new_object(*class, *is_frozen, &args),
             Op::SlotGet(index) => self.slot_get(args[0], *index),
@@ -262,7 +263,7 @@ impl Lowering<'_, '_> {
             return self.code.load(builtins, builtin as i32 * WORD);
         }
         let record = self.unit.class_ref(module);
- self.code.load(Operand::Address(record), class_ref::MODULE)
+        self.code.load(Operand::Address(record), class_ref::MODULE)
     }
 
     pub fn class_id(&mut self, class: ClassId) -> Operand {

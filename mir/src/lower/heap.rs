@@ -99,6 +99,16 @@ impl Lowering<'_, '_> {
         )
     }
 
+    pub fn new_keywords(&mut self, names: &[Name], values: &[Operand]) -> Operand {
+        let mut pairs = Vec::new();
+        for (&name, &value) in names.iter().zip(values) {
+            let name = Operand::Address(self.unit.name(name));
+            pairs.extend([self.code.load(name, 0), value]);
+        }
+        let pairs = self.pack(0, &pairs);
+        self.call("sp_keyword_hash", &[pairs, int(names.len() as i64)])
+    }
+
     pub fn new_object(&mut self, class: ClassId, is_frozen: bool, set: &[Operand]) -> Operand {
         let words = (self.unit.context.world.classes[class].slots.len() + 1)
             .next_multiple_of(WORDS_PER_GRANULE);

@@ -81,7 +81,7 @@ fn is_harmless(function: &Function, allocation: &Inst, used: Use) -> bool {
         }
         (Op::NewObject { is_frozen, .. }, Op::SlotSet(..), 0) => !is_frozen,
         (Op::NewArray, Op::Intrinsic(intrinsic, _), operand) => match (intrinsic, operand) {
-            (Intrinsic::ArraySize, 0) | (Intrinsic::FillSlots, 1) => true,
+            (Intrinsic::ArraySize, 0) => true,
             (Intrinsic::ArrayEntry, 0) => has_constant_index(),
             (Intrinsic::ArrayAt, 0) => has_constant_index() || allocation.args.len() <= MAX_PICKED,
             _ => false,
@@ -156,24 +156,6 @@ impl Scalariser<'_> {
         let value = match inst.op {
             Op::Intrinsic(Intrinsic::ArraySize, _) => {
                 self.function.immediate(layout::fixnum(items.len() as i64))
-            }
-            Op::Intrinsic(Intrinsic::FillSlots, _) => {
-                let slot_put = self
-                    .context
-                    .program
-                    .primitives
-                    .find("slot_put")
-                    .expect("an intrinsic is declared");
-                for (&item, index) in items.iter().zip(0..) {
-                    let args =
-                        vec![inst.args[0], self.function.immediate(layout::fixnum(index)), item];
-                    let (dest, op) = (
-                        self.function.new_value(Proof::ANY),
-                        Op::Intrinsic(Intrinsic::SlotPut, slot_put),
-                    );
-                    kept.push(Inst { dest, op, args, place: inst.place });
-                }
-                nil
             }
             _ => match self.function.fixnum_of(inst.args[1]) {
                 Some(index) => {

@@ -88,6 +88,7 @@ fn thread_jumps(context: &Context, function: &mut Function, graph: &Graph<BlockI
             _ => None,
         })
         .collect();
+    let mut first_returns = FxHashMap::default();
     let mut changed = false;
     for &id in graph.order.iter().rev() {
         if let Exit::Jump(target, args) = &function.blocks[id].exit
@@ -98,8 +99,36 @@ fn thread_jumps(context: &Context, function: &mut Function, graph: &Graph<BlockI
             changed = true;
         }
         changed |= sharpen_branch(context, function, id, &tests);
+        skip_empty_targets(function, id, &mut first_returns);
     }
     changed
+}
+
+/// Points a branch past empty blocks. All that only return one constant become one block.
+fn skip_empty_targets(
+    function: &mut Function,
+    id: BlockId,
+    first_returns: &mut FxHashMap<Value, BlockId>,
+) {
+    let Exit::Branch { then, otherwise, .. } = function.blocks[id].exit else { return };
+    let targets = [then, otherwise].map(|target| {
+        let block = &function.blocks[target];
+        match block.exit {
+            _ if !block.insts.is_empty() => target,
+            Exit::Jump(next, ref args)
+                if args.is_empty() && function.blocks[next].is_cold == block.is_cold =>
+            {
+                next
+            }
+            Exit::Return(value) if block.is_cold && function.const_of(value).is_some() => {
+                *first_returns.entry(value).or_insert(target)
+            }
+            _ => target,
+        }
+    });
+    if let Exit::Branch { then, otherwise, .. } = &mut function.blocks[id].exit {
+        [*then, *otherwise] = targets;
+    }
 }
 
 /// What jumping to `block` with these arguments comes to.

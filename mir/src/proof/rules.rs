@@ -25,6 +25,7 @@ pub fn result_of(context: &Context, op: &Op, operands: &[Proof]) -> Option<Proof
         Op::BoxFloat => Proof::of(Kinds::FLOAT),
         Op::Bignum(_) => Proof::of(Kinds::BIGNUM),
         Op::FrozenString(_) => builtin(Builtin::String),
+        Op::NewKeywords(_) => builtin(Builtin::Hash),
         Op::NewArray => builtin(Builtin::Array),
         Op::NewClosure { .. } => builtin(Builtin::Proc),
         Op::NewObject { class, .. } => Proof::of_class(context.world, *class),

@@ -14,6 +14,7 @@ class Array
   end
 
   def __assign(index, item)
+    Primitive.declares :rare
     Core.check_frozen(self)
     if !Primitive.fixnum?(index) && Primitive.kind_of?(index, Range)
       start, length = Core.strict_range_bounds(index, Primitive.array_size(self))
@@ -47,6 +48,7 @@ class Array
   end
 
   def __reach(start, count)
+    Primitive.declares :rare
     raise IndexError, "index #{start} too big" if __too_big?(start + count)
 
     __reserve(start + count, "argument too big")

@@ -15,6 +15,7 @@ module Core
   end
 
   def self.convert_order(result, left, right)
+    Primitive.declares :rare
     raise_comparison_failed(left, right) if result.nil?
     return 1 if result > 0
 

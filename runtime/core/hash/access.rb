@@ -18,6 +18,7 @@ class Hash
   end
 
   def __store_rows(rows)
+    Primitive.declares :rare
     rows.__each do |item|
       row = Core.try_convert(item, Array, :to_ary)
       raise ArgumentError, "wrong element type #{Core.describe(item)} (expected array)" unless row
@@ -92,6 +93,7 @@ class Hash
   end
 
   def __index_by_code(key, code)
+    Primitive.declares :rare
     index = Primitive.hash_candidate(self, code, -1)
     until index < 0 || Core.eql(key, Primitive.hash_key_at(self, index))
       index = Primitive.hash_candidate(self, code, index)
@@ -110,6 +112,7 @@ class Hash
   end
 
   def __lookup_in_ruby(key)
+    Primitive.declares :rare
     index = __index(key)
     index < 0 ? undefined : Primitive.hash_value_at(self, index)
   end
@@ -119,6 +122,7 @@ class Hash
   end
 
   def __store_in_ruby(key, value)
+    Primitive.declares :rare
     Core.check_frozen(self)
     if Primitive.hash_needs_ruby(self, key)
       code = Core.hash_of(key)

@@ -54,6 +54,7 @@ module Core
   end
 
   def self.check_range_ends(first, last)
+    Primitive.declares :rare
     return if first.nil? || last.nil?
 
     raise ArgumentError, "bad value for range" if (first <=> last).nil?

@@ -66,8 +66,12 @@ impl Implementation {
             measure::run(&mut command).context("the build failed")?;
             command = Command::new(&binary);
         }
-        let measurements = (0..runs).map(|_| measure::run(&mut command)).collect::<Result<Vec<_>>>()?;
-        measurements.into_iter().min_by(|left, right| left.seconds.total_cmp(&right.seconds)).context("no runs")
+        let measurements =
+            (0..runs).map(|_| measure::run(&mut command)).collect::<Result<Vec<_>>>()?;
+        measurements
+            .into_iter()
+            .min_by(|left, right| left.seconds.total_cmp(&right.seconds))
+            .context("no runs")
     }
 }
 
@@ -100,7 +104,8 @@ fn list_programs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             programs.push(path.clone());
             continue;
         }
-        let mut found = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+        let mut found =
+            fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
         found.retain(|path| path.extension().is_some_and(|extension| extension == "rb"));
         found.sort();
         programs.extend(found);
@@ -108,12 +113,22 @@ fn list_programs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(programs)
 }
 
-fn measure_row(program: &Path, implementations: &[Implementation], runs: u32) -> Result<Vec<Measurement>> {
+fn measure_row(
+    program: &Path,
+    implementations: &[Implementation],
+    runs: u32,
+) -> Result<Vec<Measurement>> {
     let mut row: Vec<Measurement> = Vec::new();
     for implementation in implementations {
-        let measurement = implementation.measure(program, runs).with_context(|| implementation.name.clone())?;
+        let measurement =
+            implementation.measure(program, runs).with_context(|| implementation.name.clone())?;
         let agrees = row.first().is_none_or(|first| first.output == measurement.output);
-        ensure!(agrees, "{} and {} print different things", implementations[0].name, implementation.name);
+        ensure!(
+            agrees,
+            "{} and {} print different things",
+            implementations[0].name,
+            implementation.name
+        );
         row.push(measurement);
     }
     Ok(row)
@@ -131,7 +146,10 @@ fn print_heading(implementations: &[Implementation]) {
 fn print_row(name: &str, row: &[Measurement]) {
     let mut cells = vec![name.to_owned()];
     for (index, measurement) in row.iter().enumerate() {
-        cells.extend([format!("{:.3}", measurement.seconds), format!("{:.0}", measurement.megabytes)]);
+        cells.extend([
+            format!("{:.3}", measurement.seconds),
+            format!("{:.0}", measurement.megabytes),
+        ]);
         cells.extend((index > 0).then(|| format!("{:.2}", measurement.seconds / row[0].seconds)));
     }
     println!("| {} |", cells.join(" | "));

@@ -26,5 +26,9 @@ pub fn run(command: &mut Command) -> Result<Measurement> {
         return Err(io::Error::last_os_error().into());
     }
     ensure!(status == 0, "it ended with wait status {status}");
-    Ok(Measurement { seconds: start.elapsed().as_secs_f64(), megabytes: usage.ru_maxrss as f64 / 1024.0, output })
+    Ok(Measurement {
+        seconds: start.elapsed().as_secs_f64(),
+        megabytes: usage.ru_maxrss as f64 / 1024.0,
+        output,
+    })
 }
