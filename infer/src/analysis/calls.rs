@@ -219,24 +219,22 @@ impl<'a> Solver<'a> {
                 self.write_field(this, Field::Variable(variable), value);
                 value
             }
-            (Code::Body(body), _) => {
-                if let Some(role) = Role::of_body(self.program, body)
-                    .filter(|&role| role.changes_classes() || role.creates())
-                {
-                    return self.play_role(role, given);
+            (Code::Body(body), _) => match Role::of_body(self.program, body) {
+                Some(Role::Rare) => Type::EMPTY,
+                Some(role) if role != Role::Identity => return self.play_role(role, given),
+                _ => {
+                    let Some(inputs) = self.bind(run, body, this, given, true) else {
+                        return Type::EMPTY;
+                    };
+                    let is_lost = self.is_core(body) && self.is_lost(run, &inputs);
+                    arm.instance =
+                        (!is_lost).then(|| self.callee_instance(run, body, arm.kind, &inputs));
+                    arm.instance.map_or(Type::ANY, |callee| {
+                        self.supply(callee, &inputs);
+                        self.read(Store::Result(callee), run.id)
+                    })
                 }
-                let Some(inputs) = self.bind(run, body, this, given, true) else {
-                    return Type::EMPTY;
-                };
-                if self.is_core(body) && self.is_lost(run, &inputs) {
-                    run.sites.entry(run.site).or_default().push(arm);
-                    return Type::ANY;
-                }
-                let callee = self.callee_instance(run, body, arm.kind, &inputs);
-                arm.instance = Some(callee);
-                self.supply(callee, &inputs);
-                self.read(Store::Result(callee), run.id)
-            }
+            },
             _ => Type::ANY,
         };
         run.sites.entry(run.site).or_default().push(arm);
@@ -406,8 +404,7 @@ impl<'a> Solver<'a> {
             } else {
                 Context::Types(types, inputs.forwarded.clone())
             };
-            let is_rare = Role::of_body(self.program, body) == Some(Role::Rare);
-            (context, !is_rare && self.progress[run.id].depth < MAX_CORE_DEPTH)
+            (context, self.progress[run.id].depth < MAX_CORE_DEPTH)
         } else {
             let allowed = (COPY_BUDGET / flow.size.max(1)).clamp(*COPIES.start(), *COPIES.end());
             let copies = self.copies.get(&body).map_or(0, |&copies| copies as usize);

@@ -28,6 +28,7 @@ impl Solver<'_> {
 
     /// A new instance. The core's containers are told apart by where they are made.
     pub fn new_object(&mut self, run: &Run, class: ClassId, nth: u32) -> Atom {
+        self.instantiated.extend((!self.world.classes[class].is_core).then_some(class));
         let is_container = match self.world.builtin_base(class) {
             Builtin::Array | Builtin::Hash | Builtin::Range => true,
             Builtin::Object => {

@@ -72,7 +72,7 @@ pub struct Instance {
 pub struct Analysis {
     pub types: Types,
     pub instances: IdVec<InstanceId, Instance>,
-    /// The instances of the user's files.
+    /// The instances of the user's files, and of methods that only the core library calls.
     pub roots: Vec<InstanceId>,
     pub constants: FxHashMap<(ClassId, Name), Type>,
     /// The instance variables of the user's classes.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spinel_frontend::hir::BodyId;
+use spinel_frontend::hir::{BodyId, Op, Target};
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::Name;
 use spinel_frontend::primitives::PrimitiveId;
@@ -95,6 +95,8 @@ pub(super) struct Solver<'a> {
     pub copies: FxHashMap<BodyId, u32>,
     pub births: FxHashMap<(InstanceId, Site, u32), Birth>,
     pub shapes: IdVec<Birth, Shape>,
+    /// The user's classes that have instances.
+    pub instantiated: BTreeSet<ClassId>,
     stores: FxHashMap<Store, Contents>,
     reads: FxHashSet<(Store, InstanceId)>,
     queue: VecDeque<InstanceId>,
@@ -119,6 +121,7 @@ pub fn run(program: &Program, world: &World, flows: &Flows) -> Analysis {
         copies: FxHashMap::default(),
         births: FxHashMap::default(),
         shapes: IdVec::default(),
+        instantiated: BTreeSet::new(),
         stores: FxHashMap::default(),
         reads: FxHashSet::default(),
         queue: VecDeque::new(),
@@ -131,6 +134,8 @@ pub fn run(program: &Program, world: &World, flows: &Flows) -> Analysis {
         solver.out.roots.push(root);
         solver.supply(root, &Inputs { this: main, ..Inputs::default() });
     }
+    solver.settle();
+    solver.add_callbacks();
     solver.settle();
     solver.finish()
 }
@@ -224,6 +229,47 @@ impl Solver<'_> {
         self.interpret(id);
         self.progress[id].is_running = false;
         self.nesting -= 1;
+    }
+
+    /// Not every path through the core library is followed. So each method of the user's that the
+    /// core calls by name, and that has no instance yet, gets one for unknown arguments.
+    fn add_callbacks(&mut self) {
+        let core_bodies =
+            self.program.bodies.values().filter(|body| self.program.files[body.file].is_core);
+        let instrs =
+            core_bodies.flat_map(|body| body.blocks.values()).flat_map(|block| &block.instrs);
+        let names: BTreeSet<Name> = instrs
+            .filter_map(|instr| match &instr.op {
+                Op::Call(call) => match call.target {
+                    Target::Method { name, sealed: false, .. } => Some(name),
+                    _ => None,
+                },
+                _ => None,
+            })
+            .collect();
+        let mut callbacks = Vec::new();
+        for &class in &self.instantiated {
+            let bodies =
+                names.iter().filter_map(|&name| self.world.lookup(class, name)?.code.body());
+            callbacks.extend(
+                bodies
+                    .filter(|body| !self.is_core(*body) && !self.copies.contains_key(body))
+                    .map(|body| (class, body)),
+            );
+        }
+        for (class, body) in callbacks {
+            let id = self.instance(
+                body,
+                Context::Merged(Kind::Object(class), Arguments::default()),
+                None,
+            );
+            let (this, slots) = (
+                self.out.types.plain(Kind::Object(class)),
+                vec![Type::ANY; self.out.instances[id].slots.len()],
+            );
+            self.out.roots.push(id);
+            self.supply(id, &Inputs { this, block: Type::ANY, slots, ..Inputs::default() });
+        }
     }
 
     /// Runs to a fixpoint. Then the instances that still wait for a type go on without it, a

@@ -30,7 +30,7 @@ pub enum Role {
         mutable: bool,
     },
     Identity,
-    /// A slow path, which is shared and never inlined.
+    /// A slow path, which is neither analysed nor inlined.
     Rare,
 }
 

@@ -59,10 +59,20 @@ impl<'a> Builder<'a> {
                 .map(|var| frame.vars[var])
                 .filter(|&value| self.proof(value).kinds != Kinds::NIL),
         };
-        match request.lookup {
+        let (before, outer_start) = (self.function.blocks.len(), self.core_start);
+        let is_outermost = self.stack.len() == 1 || !self.context.is_core(frame.given.body);
+        if is_outermost {
+            self.core_start = before;
+        }
+        let result = match request.lookup {
             Lookup::Proc => self.call_proc(frame, &request),
             _ => self.call_method(frame, &request),
+        };
+        // What a block of the user's adds does not count against the iterator that it is in.
+        if is_outermost {
+            self.core_start = outer_start + self.function.blocks.len() - before;
         }
+        result
     }
 
     fn lookup_of(&self, frame: &Frame, target: Target) -> Lookup {

@@ -65,6 +65,8 @@ struct Builder<'a> {
     region: RegionId,
     trust: Trust,
     loop_depth: u32,
+    /// How many blocks there were when the user's code last made a call.
+    core_start: usize,
     /// The bodies that are being built, outermost first.
     stack: Vec<BodyId>,
     unwind_scopes: Vec<UnwindScope>,
@@ -94,6 +96,7 @@ pub fn build(context: &Context, key: FunctionKey, entries: &[InstanceId]) -> Fun
         region: ROOT,
         trust: Trust::Nothing,
         loop_depth: 0,
+        core_start: 0,
         stack: Vec::new(),
         unwind_scopes: Vec::new(),
         premises: FxHashMap::default(),

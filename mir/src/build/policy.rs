@@ -24,6 +24,8 @@ const LARGEST_FUNCTION: usize = 30_000;
 const TINY_CORE: usize = 24;
 const SMALL_CORE: usize = 50;
 const CORE_WITH_BLOCK: usize = 160;
+/// Once one call of the core library has grown to this many blocks, only its smallest helpers are inlined.
+const CORE_EXPANSION: usize = 120;
 
 /// The most calls that a method of the user's may make, counting those that it inlines.
 const TINY_METHOD: u32 = 4;
@@ -78,7 +80,8 @@ impl Builder<'_> {
             if self.context.is_rare(body) || self.context.flows.raisers.bodies.contains(&body) {
                 return false;
             }
-            let limit = match (is_roomy, takes_closure) {
+            let is_sprawling = size - self.core_start > CORE_EXPANSION && !takes_closure;
+            let limit = match (is_roomy && !is_sprawling, takes_closure) {
                 (false, _) => TINY_CORE,
                 (true, false) => SMALL_CORE,
                 (true, true) => CORE_WITH_BLOCK,

@@ -18,12 +18,14 @@ module Core
   def self.to_symbol(value) = Primitive.symbol?(value) ? value : convert_to_symbol(value)
 
   def self.convert_to_int(value)
+    Primitive.declares :rare
     raise TypeError, "no implicit conversion from nil to integer" if value.nil?
 
     convert(value, Integer, :to_int)
   end
 
   def self.convert_to_long(value)
+    Primitive.declares :rare
     if Primitive.float?(value) && !(value >= -2.0**63 && value < 2.0**63)
       text = value.finite? ? Kernel.format("%.10g", value) : value.to_s.delete_suffix("inity")
       raise RangeError, "float #{text} out of range of integer"
@@ -43,6 +45,7 @@ module Core
   end
 
   def self.convert(value, klass, name)
+    Primitive.declares :rare
     return value if Primitive.kind_of?(value, klass)
 
     result = call_if_possible(value, name)
@@ -73,6 +76,7 @@ module Core
 
   # Calls a method that the value may lack, and gives undefined if it does.
   def self.call_if_possible(value, name, ...)
+    Primitive.declares :rare
     return undefined if overrides?(value, :respond_to?) && !ask_respond_to(value, name, true)
     return Primitive.send(value, name, ...) if Primitive.responding?(value, name, true)
     return undefined unless overrides?(value, :method_missing)
@@ -95,6 +99,7 @@ module Core
   end
 
   def self.ask_respond_to(value, name, include_all)
+    Primitive.declares :rare
     entry = Primitive.find_method(Primitive.dispatch_class(value), :respond_to?)
     takes_one = !include_all || arity_of(entry, true) == 1
     takes_one ? value.respond_to?(name) : value.respond_to?(name, true)

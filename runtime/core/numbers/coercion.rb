@@ -15,16 +15,19 @@ module Core
   end
 
   def self.coerce_binary(left, operator, right)
+    Primitive.declares :rare
     pair = coerce_pair(left, right, true)
     Primitive.send(Primitive.array_at(pair, 0), operator, Primitive.array_at(pair, 1))
   end
 
   def self.coerce_comparison(left, right)
+    Primitive.declares :rare
     pair = coerce_pair(left, right, false)
     pair && pair[0] <=> pair[1]
   end
 
   def self.coerce_relation(left, operator, right)
+    Primitive.declares :rare
     pair = coerce_pair(left, right, false)
     answer = pair && Primitive.send(pair[0], operator, pair[1])
     return answer unless answer.nil?
@@ -33,6 +36,7 @@ module Core
   end
 
   def self.coerce_bitwise(left, operator, right)
+    Primitive.declares :rare
     pair = coerce_pair(left, right, true)
     return Primitive.send(pair[0], operator, pair[1]) if responds?(pair[0], operator)
 
@@ -41,6 +45,7 @@ module Core
 
   # What `left <=> right` is, going by `right <=> left`.
   def self.reversed_comparison(left, right)
+    Primitive.declares :rare
     guard_recursion(:<=>, left) do |recursive|
       order = right <=> left if !recursive && responds?(right, :<=>)
       (order > 0 ? -1 : (order < 0 ? 1 : 0)) unless order.nil?
@@ -67,6 +72,7 @@ module Core
   end
 
   def self.numeric_to_float(value)
+    Primitive.declares :rare
     return Primitive.integer_to_float(value) if Primitive.integer?(value)
     return convert(value, Float, :to_f) if Primitive.kind_of?(value, Numeric)
 
