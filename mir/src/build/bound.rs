@@ -102,7 +102,6 @@ impl<'a> Builder<'a> {
         };
         if !frame.given.optimise
             || !raisers.is_likely(name)
-            || world.hazards.refines
             || !self.allows(Decision::BindCall)
         {
             return false;
@@ -138,7 +137,7 @@ impl<'a> Builder<'a> {
         predicted: &[Arm],
     ) -> (Vec<Target>, Vec<Arm>) {
         let is_user_code = !self.context.is_core(frame.given.body);
-        let selector = self.selector(frame, request).filter(|_| self.optimises(frame));
+ let selector = self.selector(frame, request).filter(|_| self.optimises(frame));
         let (Some(selector), Passed::Known(args)) = (selector, &request.args) else {
             return (Vec::new(), predicted.to_vec());
         };
