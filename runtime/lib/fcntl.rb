@@ -1,0 +1,32 @@
+# Linux's values.
+module Fcntl
+  VERSION = "1.3.0"
+
+  F_DUPFD = 0
+  F_GETFD = 1
+  F_SETFD = 2
+  F_GETFL = 3
+  F_SETFL = 4
+  F_GETLK = 5
+  F_SETLK = 6
+  F_SETLKW = 7
+  F_DUPFD_CLOEXEC = 1030
+  F_SETPIPE_SZ = 1031
+  F_GETPIPE_SZ = 1032
+  F_RDLCK = 0
+  F_WRLCK = 1
+  F_UNLCK = 2
+  FD_CLOEXEC = 1
+
+  O_ACCMODE = 3
+  O_RDONLY = File::RDONLY
+  O_WRONLY = File::WRONLY
+  O_RDWR = File::RDWR
+  O_CREAT = File::CREAT
+  O_EXCL = File::EXCL
+  O_NOCTTY = File::NOCTTY
+  O_TRUNC = File::TRUNC
+  O_APPEND = File::APPEND
+  O_NONBLOCK = File::NONBLOCK
+  O_NDELAY = File::NONBLOCK
+end

@@ -1,0 +1,1 @@
+# Monitor and MonitorMixin are in the core library, because RubyGems gives every program them.

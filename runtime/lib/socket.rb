@@ -1,0 +1,7 @@
+require "socket/names"
+require "socket/addrinfo"
+require "socket/records"
+require "socket/basic_socket"
+require "socket/socket"
+require "socket/servers"
+require "socket/protocols"
