@@ -200,6 +200,11 @@ static SpArray *names_in_order(SpValue object, bool includes_hidden) {
 
 Array sp_variable_names(Any object) { return names_in_order(object, false); }
 
+Bool sp_is_hiding_variables(Any object) {
+    return sp_has_kind(object, SP_KIND_DATA) ||
+           names_in_order(object, true)->size > names_in_order(object, false)->size;
+}
+
 /* The common case: all of the source's variables are in slots that the new target has too. */
 static bool copy_slots(SpObject *target, const SpObject *source) {
     bool is_plain = source->header.kind == SP_KIND_OBJECT &&

@@ -1,5 +1,6 @@
 /* System calls on processes, clocks and the environment. */
 #define _GNU_SOURCE
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -105,6 +106,12 @@ Int sp_system_setting(Int name) {
     errno = 0;
     long value = sysconf(name);
     return value < 0 && errno != 0 ? -errno : value + 1;
+}
+
+Int sp_processor_count(void) {
+    cpu_set_t allowed;
+    bool is_known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+    return is_known ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 Array sp_system_names(void) {

@@ -138,7 +138,7 @@ module Core
     raise ArgumentError, "empty file name" if path.empty?
 
     check_frozen(mod)
-    return if Primitive.constant_owner(mod, name, false)
+    return if Primitive.constant_owner(mod, name, false) && !Primitive.autoload_path(mod, name)
 
     Primitive.set_autoload(mod, name, path.dup.freeze)
     (autoloads[File.basename(path, ".rb")] ||= []) << [mod, name]

@@ -156,7 +156,7 @@ class IO
 
     def resize(size)
       size = Core.buffer_amount(size, "Size")
-      raise LockedError, "Buffer is locked!" if locked?
+      raise LockedError, "Cannot resize locked buffer!" if locked?
       return initialize(size) if null?
       raise AccessError, "Cannot resize external buffer!" if external?
       raise Errno::EINVAL, "rb_io_buffer_resize:mremap" if size == 0 && mapped?

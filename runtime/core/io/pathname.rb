@@ -1,4 +1,4 @@
-# A path as a value. As in CRuby, its text is the visible variable @path, which Marshal and YAML use.
+# A path as a value. Its text is the visible variable @path, which Marshal and YAML use.
 class Pathname
   class << self
     def getwd = new(Dir.getwd)
@@ -84,12 +84,15 @@ class Pathname
   def relative_path_from(base)
     base = (Pathname === base ? base : Pathname.new(base)).cleanpath
     if absolute? != base.absolute?
-      raise ArgumentError, "different prefix: #{(absolute? ? "/" : "").inspect} and #{base.path.inspect}"
+      prefix = absolute? ? "/" : ""
+      raise ArgumentError, "different prefix: #{prefix.inspect} and #{base.path.inspect}"
     end
 
     to, from = [cleanpath, base].map { |pathname| pathname.__names - ["."] }
     shared = to.zip(from).take_while { |mine, theirs| mine == theirs }.size
-    raise ArgumentError, "base_directory has ..: #{base.path.inspect}" if from.drop(shared).include?("..")
+    if from.drop(shared).include?("..")
+      raise ArgumentError, "base_directory has ..: #{base.path.inspect}"
+    end
 
     names = ([".."] * (from.size - shared)) + to.drop(shared)
     Pathname.new(names.empty? ? "." : names.join("/"))
@@ -192,9 +195,7 @@ module Core
     while true
       name, _, rest = tail.partition("/")
       last = File.basename(head)
-      if name == "." || (name == ".." && last == "/")
-        tail = rest
-      elsif tail.start_with?("/")
+      if name == "." || tail.start_with?("/") || (name == ".." && last == "/")
         tail = rest
       elsif last == "."
         head = path_before_last(head)

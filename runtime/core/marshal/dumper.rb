@@ -224,9 +224,11 @@ module Core
       when Exception then exception_fields(value)
       when IO then raise TypeError, "instance of IO needed"
       when MatchData then raise TypeError, "can't dump MatchData"
-      when Proc, Method, UnboundMethod, Binding, Thread, Fiber, Thread::Mutex, Enumerator, Dir
+      else
+        return [] unless Primitive.proc?(value) || Primitive.hiding_variables?(value) ||
+                         Thread::Mutex === value
+
         raise TypeError, "no _dump_data is defined for class #{Core.class_name(value)}"
-      else []
       end
     end
 

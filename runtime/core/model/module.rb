@@ -154,7 +154,10 @@ module Core
   def self.each_mixin(mixins)
     index = Primitive.array_size(mixins)
     raise_arity(0, 1, nil, nil) if Primitive.same?(index, 0)
-    each_item(mixins) { |mixin| check_mixin(mixin) }
+    each_item(mixins) do |mixin|
+      check_mixin(mixin)
+      raise ArgumentError, "Cannot include refinement" if Primitive.get(mixin, :holder)
+    end
     while Primitive.fixnum_less(0, index)
       index = Primitive.fixnum_subtract(index, 1)
       yield Primitive.array_at(mixins, index)
@@ -164,8 +167,6 @@ module Core
   def self.mix_in(mixin, target, prepends)
     check_type(target, Class) unless Primitive.module?(target)
     check_mixin(mixin)
-    raise ArgumentError, "Cannot use a refinement as a mixin" if Primitive.get(mixin, :holder)
-
     raise_frozen_module(target) if Primitive.frozen?(target)
     if Primitive.descendant?(mixin, target)
       raise ArgumentError, "cyclic #{prepends ? "prepend" : "include"} detected"

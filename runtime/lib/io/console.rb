@@ -137,7 +137,10 @@ class IO
   end
 
   def __query(request) = "".b.tap { |record| ioctl(request, record) }
-  def __move(count, forward, back) = count == 0 ? self : self << "\e[#{count.abs}#{count > 0 ? forward : back}"
+
+  def __move(count, forward, back)
+    count == 0 ? self : self << "\e[#{count.abs}#{count > 0 ? forward : back}"
+  end
 
   def __in_mode(mode)
     previous = console_mode

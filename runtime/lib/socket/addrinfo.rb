@@ -54,8 +54,10 @@ class Addrinfo
   def ipv4_multicast? = ipv4? && __bytes[0].between?(224, 239)
 
   def ipv4_private?
+    return false unless ipv4?
+
     first, second = __bytes
-    ipv4? && (first == 10 || (first == 172 && second.between?(16, 31)) || [first, second] == [192, 168])
+    first == 10 || (first == 172 && second.between?(16, 31)) || (first == 192 && second == 168)
   end
 
   def ipv6_unspecified? = __ipv6_starts?([0] * 16)
@@ -140,7 +142,8 @@ class Addrinfo
   # What `inspect` shows of the names that were looked up.
   def __remember_names(host, service)
     host = nil unless String === host && host != ip_address
-    service = nil unless String === service ? service != ip_port.to_s : host && service && service != 0
+    is_shown = String === service ? service != ip_port.to_s : host && service != 0
+    service = nil unless is_shown
     @names = "#{host}#{":#{service}" if service}" if host || service
   end
 
@@ -166,8 +169,8 @@ class Addrinfo
   def __datagram_flag = @type == Socket::SOCK_DGRAM ? Socket::NI_DGRAM : 0
 
   def __kind_words
-    return ["TCP"] if ip? && @type == Socket::SOCK_STREAM && [0, Socket::IPPROTO_TCP].include?(@protocol)
-    return ["UDP"] if ip? && @type == Socket::SOCK_DGRAM && [0, Socket::IPPROTO_UDP].include?(@protocol)
+    usual = { Socket::SOCK_STREAM => "TCP", Socket::SOCK_DGRAM => "UDP" }[@type] if ip?
+    return [usual] if usual && (@protocol == 0 || @protocol == Socket.const_get("IPPROTO_#{usual}"))
 
     [("SOCK_#{Core::Sockets.short_name("SOCK_", @type)}" if @type != 0),
      (Core::Sockets.short_name("IPPROTO_", @protocol) if @protocol != 0)]

@@ -60,7 +60,9 @@ class BasicSocket
 
   def shutdown(how = Socket::SHUT_RDWR)
     how = Core::Sockets.number(how, %w[SHUT_], "how argument")
-    raise ArgumentError, "'how' should be either :SHUT_RD, :SHUT_WR, :SHUT_RDWR" unless how.between?(0, 2)
+    unless how.between?(0, 2)
+      raise ArgumentError, "'how' should be either :SHUT_RD, :SHUT_WR, :SHUT_RDWR"
+    end
 
     Core.checked(Primitive.socket_shutdown(fileno, how), "shutdown(2)")
   end
@@ -98,7 +100,8 @@ class BasicSocket
     __receive(most, flags, nil, most_control: most_control || 4096) { |*parts| __message(*parts) }
   end
 
-  def recvmsg_nonblock(most = nil, flags = 0, most_control = nil, scm_rights: false, exception: true)
+  def recvmsg_nonblock(most = nil, flags = 0, most_control = nil, scm_rights: false,
+                       exception: true)
     options = { most_control: most_control || 4096, waits: false, exception: exception }
     __receive(most, flags, nil, **options) { |*parts| __message(*parts) }
   end
@@ -119,8 +122,15 @@ class BasicSocket
   def __family = Core::Sockets.family_of(getsockname)
   def __type = getsockopt(:SOCKET, :TYPE).int
   def __addrinfo(address) = Addrinfo.new(address, Core::Sockets.family_of(address), __type)
-  def __listen(backlog) = Core.checked(Primitive.socket_listen(fileno, Core.to_long(backlog)), "listen(2)")
-  def __bind(address, label) = Core.checked(Primitive.socket_bind(fileno, address), "bind(2) for #{label}")
+
+  def __listen(backlog)
+    Core.checked(Primitive.socket_listen(fileno, Core.to_long(backlog)), "listen(2)")
+  end
+
+  def __bind(address, label)
+    Core.checked(Primitive.socket_bind(fileno, address), "bind(2) for #{label}")
+  end
+
   def __accept = __blocking(READABLE, "accept(2)") { __try_accept }
   def __try_accept = Core.with_descriptors { Primitive.socket_accept(fileno) }
 
@@ -129,7 +139,9 @@ class BasicSocket
   end
 
   def __option_parts(option)
-    raise TypeError, "wrong number of arguments (given 1, expected 3)" unless Socket::Option === option
+    unless Socket::Option === option
+      raise TypeError, "wrong number of arguments (given 1, expected 3)"
+    end
 
     [option.level, option.optname, option.data]
   end

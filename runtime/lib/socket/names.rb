@@ -43,7 +43,9 @@ module Core
         number(given, ip?(family) ? %w[IPPROTO_] : [], "protocol level")
       end
 
-      def option(family, level, given) = number(given, prefixes(family, level, "SO_"), "option name")
+      def option(family, level, given)
+        number(given, prefixes(family, level, "SO_"), "option name")
+      end
 
       def message_type(family, level, given)
         number(given, prefixes(family, level, "SCM_"), "control message")
@@ -62,8 +64,8 @@ module Core
       # Takes a number, or a constant's name with or without its prefix.
       def number(given, prefixes, noun)
         name = name_in(given) or return Core.to_long(given)
-        found = prefixes.filter_map { |prefix| CONSTANTS[:"#{prefix}#{name.delete_prefix(prefix)}"] }
-        found.first or raise SocketError, "unknown #{noun}: #{name}"
+        keys = prefixes.map { |prefix| :"#{prefix}#{name.delete_prefix(prefix)}" }
+        CONSTANTS.values_at(*keys).compact.first or raise SocketError, "unknown #{noun}: #{name}"
       end
 
       # The name of a constant without its prefix, or nil.
@@ -111,7 +113,9 @@ module Core
         text.b.include?("\0") ? raise(ArgumentError, "string contains null byte") : text
       end
 
-      def names_of(address, flags) = resolved(Primitive.resolve_address(address, flags), "getnameinfo")
+      def names_of(address, flags)
+        resolved(Primitive.resolve_address(address, flags), "getnameinfo")
+      end
 
       def resolved(result, function)
         return result unless Integer === result

@@ -74,7 +74,7 @@ class UDPSocket < IPSocket
   end
 
   def connect(host, port)
-    __each_address(host, port, __family, :DGRAM) { |peer, label| __connect(peer.to_sockaddr, label) }
+    __each_address(host, port, __family, :DGRAM) { |to, label| __connect(to.to_sockaddr, label) }
   end
 
   def send(data, flags = 0, *destination)

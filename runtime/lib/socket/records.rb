@@ -81,7 +81,8 @@ class Socket
       end
 
       def ipv6_pktinfo(address, interface)
-        new(:INET6, :IPV6, :PKTINFO, [__host_bytes(address, AF_INET6, 8, 16), interface].pack("a16I"))
+        host = __host_bytes(address, AF_INET6, 8, 16)
+        new(:INET6, :IPV6, :PKTINFO, [host, interface].pack("a16I"))
       end
 
       def __host_bytes(given, family, offset, size)

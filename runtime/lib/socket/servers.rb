@@ -50,7 +50,9 @@ class Socket
       end
     end
 
-    def udp_server_loop_on(sockets, &) = Kernel.loop { udp_server_recv(IO.select(sockets).first, &) }
+    def udp_server_loop_on(sockets, &)
+      Kernel.loop { udp_server_recv(IO.select(sockets).first, &) }
+    end
 
     def udp_server_recv(sockets)
       sockets.each do |socket|

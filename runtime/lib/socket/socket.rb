@@ -18,7 +18,9 @@ class Socket
 
     def unpack_sockaddr_in(address)
       address = Addrinfo.new(Core::Sockets.address_bytes(address))
-      address.ip? ? address.ip_unpack.reverse : raise(ArgumentError, "not an AF_INET/AF_INET6 sockaddr")
+      raise ArgumentError, "not an AF_INET/AF_INET6 sockaddr" unless address.ip?
+
+      address.ip_unpack.reverse
     end
 
     def unpack_sockaddr_un(address)
