@@ -15,8 +15,19 @@ use rayon::prelude::*;
 use compare::Failure;
 use run::{Driver, FileRun};
 
-/// Run as root, these change the priority of every process that the user owns.
-const INTRUSIVE_FILES: [&str; 1] = ["core/process/setpriority_spec.rb"];
+/// These reach beyond what they set up. The first, run as root, changes the priority of all the
+/// user's processes. The others connect to, or look up, hosts and ports that are not their own.
+const INTRUSIVE_FILES: [&str; 9] = [
+    "core/process/setpriority_spec.rb",
+    "library/socket/ipsocket/getaddress_spec.rb",
+    "library/socket/socket/connect_nonblock_spec.rb",
+    "library/socket/socket/connect_spec.rb",
+    "library/socket/socket/getaddrinfo_spec.rb",
+    "library/socket/socket/tcp_spec.rb",
+    "library/socket/tcpsocket/initialize_spec.rb",
+    "library/socket/tcpsocket/open_spec.rb",
+    "library/socket/udpsocket/connect_spec.rb",
+];
 
 const SHARED_FIXTURES: [&str; 2] =
     ["fixtures/code/**/*.rb", "core/module/fixtures/autoload_empty.rb"];
