@@ -20,15 +20,16 @@ pub fn find(name: &str) -> Option<u8> {
     entries.position(has_name).map(|index| index as u8)
 }
 
-pub fn of_source(source: &[u8]) -> Result<u8, Problem> {
+/// The encoding in the magic comment, if there is one.
+pub fn of_source(source: &[u8]) -> Result<Option<u8>, Problem> {
     let mut lines = source.split_inclusive(|&byte| byte == b'\n');
     let shebang = if source.starts_with(b"#!") { lines.next() } else { None };
     let line = lines.next().unwrap_or_default();
     let text = String::from_utf8_lossy(line).to_ascii_lowercase();
-    let Some(name) = declared_name(&text) else { return Ok(UTF_8) };
+    let Some(name) = declared_name(&text) else { return Ok(None) };
     // Emacs adds the kind of line ending.
     let name = ["-unix", "-dos"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name);
-    find(name).ok_or_else(|| {
+    find(name).map(Some).ok_or_else(|| {
         let start = shebang.map_or(0, <[u8]>::len) as u32;
         let range = start..start + line.trim_ascii_end().len() as u32;
         Problem { message: format!("the source encoding {name} is not supported"), range }

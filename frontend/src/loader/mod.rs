@@ -89,22 +89,29 @@ fn add_bodies(
         })
         .collect();
     problems.dedup();
-    let mut source =
-        Source { file, is_entry: program.entry == Some(file), encoding: encodings::UTF_8 };
+    let mut source = Source {
+        file,
+        is_entry: program.entry == Some(file),
+        encoding: encodings::UTF_8,
+        path: path.clone(),
+        evaluated_at: None,
+        has_file_lines: true,
+        has_unknown_nesting: false,
+    };
     match encodings::of_source(&text) {
-        Ok(encoding) => source.encoding = encoding,
+        Ok(encoding) => source.encoding = encoding.unwrap_or(source.encoding),
         Err(problem) if problems.is_empty() => problems.push(problem),
         Err(_) => {}
     }
 
     let place = |problem| Diagnostic::new(&path, &text, problem);
     let diagnostics = if problems.is_empty() {
-        lower::lower_file(program, finder, &source, &parsed).into_iter().map(place).collect()
+        lower::lower_file(program, finder, source, &parsed).into_iter().map(place).collect()
     } else if finder.certainty(file) == Certainty::Certain {
         problems.into_iter().map(place).collect()
     } else {
         let reasons: Vec<String> = problems.into_iter().map(|p| place(p).to_string()).collect();
-        lower::lower_broken_file(program, finder, &source, &reasons.join("\n"));
+        lower::lower_broken_file(program, finder, source, &reasons.join("\n"));
         Vec::new()
     };
     drop(parsed);

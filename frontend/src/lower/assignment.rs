@@ -213,6 +213,9 @@ impl Lowerer<'_> {
                 b"$!" => self.primitive_op("current_error", &[]),
                 _ => Op::GlobalGet(name),
             },
+            Place::Constant { base: None, name } if self.source.has_unknown_nesting => {
+                self.scoped_primitive("constant_in_scope", name, None)
+            }
             Place::Constant { base, name } => {
                 match Builtin::named(self.program.names.bytes(name)) {
                     Some(builtin) if self.is_core && base.is_none() => {

@@ -4,7 +4,7 @@ use ruby_prism::{BlockNode, ForNode, LambdaNode, Location, Node, PostExecutionNo
 
 use super::builder::{Builder, PROLOGUE, START};
 use super::variables::Variable;
-use super::{Dest, Lowerer, span_of, tidy};
+use super::{Dest, Lowerer, tidy};
 use crate::builtins::Builtin;
 use crate::hir::{
     Args, Body, BodyId, BodyKind, Call, CallStyle, Exit, Handler, HandlerKind, Literal, Op,
@@ -55,11 +55,11 @@ impl Lowerer<'_> {
         name: Name,
         lower: impl FnOnce(&mut Self),
     ) -> Builder {
-        let scope = self.scopes.by_offset[&location.start()];
+        let scope = self.scopes.by_place[&(self.body.scope, location.start())];
         self.body_in_scope(self.scopes.scopes[scope].kind, scope, location, name, lower)
     }
 
-    fn body_in_scope(
+    pub(super) fn body_in_scope(
         &mut self,
         kind: BodyKind,
         scope: ScopeId,
@@ -67,7 +67,7 @@ impl Lowerer<'_> {
         name: Name,
         lower: impl FnOnce(&mut Self),
     ) -> Builder {
-        let (span, parent) = (span_of(location), Some(self.body.id));
+        let (span, parent) = (self.span_of(location), Some(self.body.id));
         let (id, hir) = reserve(self.program, kind, name, self.source.file, span, parent);
         self.enclosing.push(std::mem::replace(&mut self.body, Builder::new(id, hir, scope)));
         if kind == BodyKind::Method && self.scopes.scopes[scope].takes_frame {

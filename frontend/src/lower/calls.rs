@@ -107,7 +107,7 @@ impl Lowerer<'_> {
             self.append_argument(&mut args, value);
         }
         if let Some(message) = node.message_loc() {
-            self.body.span.line = message.start_line() as u32;
+            self.body.span.line = self.span_of(&message).line;
         }
 
         let mut call = self.method_call(receiver, name, style, args);

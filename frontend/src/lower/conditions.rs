@@ -157,7 +157,7 @@ impl Lowerer<'_> {
     }
 
     fn flip_flop(&mut self, node: &FlipFlopNode, then: BlockId, otherwise: BlockId) {
-        let state = self.variable(Variable::FlipFlop(node.operator_loc().start()));
+        let state = self.variable(Variable::FlipFlop(self.body.scope, node.operator_loc().start()));
         let test_end = self.body.new_block();
         let is_on = self.body.emit(Op::CellGet(state));
         self.body.jump_if(is_on, test_end);

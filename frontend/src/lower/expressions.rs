@@ -3,7 +3,7 @@
 use ruby_prism::{Node, StatementsNode};
 
 use super::jumps::Jump;
-use super::{Dest, Lowerer, span_of};
+use super::{Dest, Lowerer};
 use crate::hir::{Literal, Op, Var};
 use crate::scopes::IT;
 use crate::syntax::{match_node, sole_statement};
@@ -98,7 +98,7 @@ impl Lowerer<'_> {
     /// Runs all but the last step of `node`, and leaves the span at that step.
     pub(super) fn operation(&mut self, node: &Node) -> Op {
         if let Some(inner) = sole_statement(node) {
-            self.body.span = span_of(&inner.location());
+            self.body.span = self.span_of(&inner.location());
             return self.operation(&inner);
         }
         match_node!(node, {

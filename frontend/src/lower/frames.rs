@@ -49,12 +49,13 @@ impl Lowerer<'_> {
         if self.is_core && self.body.hir.kind != BodyKind::Class {
             return None;
         }
+        let place = (self.body.scope, node.location().start());
         match frame_need(node) {
             FrameNeed::Scope => Some(self.full_frame()),
-            FrameNeed::Locals
-                if self.scopes.calls_with_locals.contains(&node.location().start()) =>
-            {
-                Some(self.frame_with_locals())
+            FrameNeed::Locals if self.scopes.calls_with_locals.contains(&place) => {
+                let frame = self.frame_with_locals();
+                self.attach_evaluation(frame, node);
+                Some(frame)
             }
             _ => None,
         }

@@ -16,6 +16,7 @@ mod conditions;
 mod core_dialect;
 mod defined;
 mod definitions;
+mod evaluation;
 mod exceptions;
 mod expressions;
 mod frames;
@@ -44,11 +45,19 @@ use crate::names::Name;
 use crate::program::{FileId, Program};
 use crate::scopes::{self, Scopes};
 
-/// What lowering knows about the file, beside its tree.
+/// What lowering knows about a text, beside its tree.
 pub struct Source {
     pub file: FileId,
     pub is_entry: bool,
     pub encoding: u8,
+    /// What `__FILE__` gives.
+    pub path: String,
+    /// The call in `file` that evaluates the text, unless the text is the file's own.
+    pub evaluated_at: Option<Span>,
+    /// Whether the text's lines are numbered as lines of `file`.
+    pub has_file_lines: bool,
+    /// Whether it runs inside a module that the text around it does not show, as by `class_eval`.
+    pub has_unknown_nesting: bool,
 }
 
 /// Something in the file that cannot be compiled.
@@ -71,7 +80,7 @@ enum Dest {
 struct Lowerer<'a> {
     program: &'a mut Program,
     finder: &'a mut Finder,
-    source: &'a Source,
+    source: Source,
     is_core: bool,
     scopes: Scopes,
     body: Builder,
@@ -90,12 +99,12 @@ struct Lowerer<'a> {
 pub fn lower_file(
     program: &mut Program,
     finder: &mut Finder,
-    source: &Source,
+    source: Source,
     parsed: &ParseResult,
 ) -> Vec<Problem> {
     let root = parsed.node().as_program_node().expect("Prism's root is a program");
     let mut lowerer = Lowerer::new(program, finder, source, &root);
-    if let Some(data) = parsed.data_loc().filter(|_| source.is_entry) {
+    if let Some(data) = parsed.data_loc().filter(|_| lowerer.source.is_entry) {
         lowerer.define_data(parsed.source(), &data);
     }
     lowerer.top_level(&root);
@@ -104,12 +113,11 @@ pub fn lower_file(
 }
 
 /// Adds a main body that raises SyntaxError.
-pub fn lower_broken_file(program: &mut Program, finder: &mut Finder, source: &Source, why: &str) {
+pub fn lower_broken_file(program: &mut Program, finder: &mut Finder, source: Source, why: &str) {
     let empty = ruby_prism::parse(b"");
     let root = empty.node().as_program_node().expect("Prism's root is a program");
     let mut lowerer = Lowerer::new(program, finder, source, &root);
-    let message = lowerer.frozen_string(why.as_bytes());
-    lowerer.raise_through("raise_syntax_error", &[message]);
+    lowerer.raise_syntax_error(why);
     lowerer.finish_body();
 }
 
@@ -117,7 +125,7 @@ impl<'a> Lowerer<'a> {
     fn new(
         program: &'a mut Program,
         finder: &'a mut Finder,
-        source: &'a Source,
+        source: Source,
         root: &ProgramNode,
     ) -> Self {
         let is_core = program.files[source.file].is_core;
@@ -178,7 +186,8 @@ impl<'a> Lowerer<'a> {
 
     /// Runs `lower` with new instructions placed at `location`.
     fn at<T>(&mut self, location: &Location, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.body.span, span_of(location));
+        let span = self.span_of(location);
+        let outer = std::mem::replace(&mut self.body.span, span);
         let result = lower(self);
         self.body.span = outer;
         result
@@ -227,10 +236,20 @@ impl<'a> Lowerer<'a> {
         self.perform_helper(name, args);
         self.body.exit(Exit::Unreachable);
     }
-}
 
-fn span_of(location: &Location) -> Span {
-    Span { start: location.start(), end: location.end(), line: location.start_line() as u32 }
+    fn raise_syntax_error(&mut self, why: &str) {
+        let message = self.frozen_string(why.as_bytes());
+        self.raise_through("raise_syntax_error", &[message]);
+    }
+
+    fn span_of(&self, location: &Location) -> Span {
+        let line = location.start_line().max(0) as u32;
+        match self.source.evaluated_at {
+            None => Span { start: location.start(), end: location.end(), line },
+            Some(call) if self.source.has_file_lines => Span { line, ..call },
+            Some(call) => call,
+        }
+    }
 }
 
 fn positional(args: &[Var]) -> Args {

@@ -89,6 +89,7 @@ impl Lowerer<'_> {
 
     fn certainty(&self, call: &CallNode) -> Certainty {
         let is_whole_statement = call.location().start() == self.top_statement
+            && self.enclosing.is_empty()
             && self.body.current == Some(super::builder::START);
         if is_whole_statement {
             self.finder.certainty(self.source.file)

@@ -53,7 +53,7 @@ impl Lowerer<'_> {
             as_string_node(node) => string(self.string_text(&node), node.is_frozen()),
             as_interpolated_string_node(node) => self.interpolated_string(&node),
             as_source_file_node(node) => {
-                let path = self.program.files[self.source.file].path.as_bytes();
+                let path = self.source.path.as_bytes();
                 string(Text { bytes: path.into(), encoding: encodings::UTF_8 }, node.is_frozen())
             },
             as_source_encoding_node(_) => {

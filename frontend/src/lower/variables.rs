@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use crate::hir::{BodyKind, Literal, Op, Var};
-use crate::scopes::LocalId;
+use crate::scopes::{LocalId, ScopeId};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Variable {
@@ -15,7 +15,7 @@ pub enum Variable {
     /// A parameter of the home that has no local, for a bare `super`.
     Parameter(Var),
     /// The cell of the flip-flop at this offset.
-    FlipFlop(u32),
+    FlipFlop(ScopeId, u32),
     /// The tag to which a `return` in this block throws.
     OuterReturnTag,
     /// The tag to which a `return` in this body's blocks throws.
@@ -55,7 +55,7 @@ impl Lowerer<'_> {
             Variable::Block => self.body.emit_in_prologue(Op::Literal(Literal::Nil)),
             Variable::Frame => self.new_frame_variable(),
             Variable::Parameter(var) => var,
-            Variable::FlipFlop(_) => self.body.cell_in_prologue(Literal::False),
+            Variable::FlipFlop(..) => self.body.cell_in_prologue(Literal::False),
         };
         self.body.variables.insert(variable, var);
         var

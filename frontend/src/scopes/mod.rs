@@ -1,11 +1,13 @@
 //! What lowering must know about a file's scopes before it meets their code:
 //! which locals need cells, and which bodies need a frame.
 
+mod evaluation;
 mod frames;
 mod survey;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use evaluation::{Evaluation, EvaluationPath};
 pub use frames::{FrameNeed, frame_need};
 pub use survey::survey;
 
@@ -23,14 +25,18 @@ pub const ANONYMOUS_KEYWORDS: &[u8] = b"**";
 pub const ANONYMOUS_BLOCK: &[u8] = b"&";
 pub const IT: &[u8] = b"%it";
 
+/// Stands for a node: the scope that it is in, and the offset at which it starts.
+pub type Place = (ScopeId, u32);
+
 #[derive(Default)]
 pub struct Scopes {
     pub scopes: IdVec<ScopeId, Scope>,
     pub locals: IdVec<LocalId, Local>,
-    /// Every scope but the file's, by the offset at which its node starts.
-    pub by_offset: FxHashMap<u32, ScopeId>,
-    /// Where the calls that see their caller's locals start.
-    pub calls_with_locals: FxHashSet<u32>,
+    /// The scopes that nodes open.
+    pub by_place: FxHashMap<Place, ScopeId>,
+    /// The calls that see their caller's locals, and the texts that some of them run.
+    pub calls_with_locals: FxHashSet<Place>,
+    pub evaluations: FxHashMap<Place, Evaluation>,
     by_name: FxHashMap<(ScopeId, Name), LocalId>,
 }
 

@@ -172,6 +172,28 @@ Any sp_proc_under(Any proc, Any definee, Bool defines_singleton) {
     return (SpValue)copy;
 }
 
+Any sp_proc_within(Any proc, Any definee, Bool defines_singleton) {
+    SpValue cref = definee;
+    if (defines_singleton) {
+        cref = sp_is_immediate(definee) ? sp_class_of(definee) : sp_singleton_class(definee);
+    }
+    if (cref == SP_UNWIND) {
+        return SP_UNWIND;
+    }
+    SpProc *copy = (SpProc *)sp_proc_under(proc, definee, defines_singleton);
+    SpScope *scope = (SpScope *)copy->callee.scope;
+    scope->cref = sp_module(cref);
+    scope->outer = sp_lexical_scope(((SpProc *)proc)->callee.scope);
+    scope->nesting_id = ++last_nesting_id;
+    sp_touch(&scope->header);
+    return (SpValue)copy;
+}
+
+Any sp_constant_in_scope(Any scope, Symbol name) {
+    SpName text = {name, sp_symbol_text(name)};
+    return sp_const_get(scope, &(SpVariableSite){.name = &text});
+}
+
 Bool sp_is_lambda(Any proc) { return (sp_header(proc)->flags & SP_FLAG_LAMBDA) != 0; }
 
 Any sp_proc_self(Any proc) { return ((SpProc *)proc)->self; }

@@ -8,7 +8,7 @@ class Binding
   def local_variables = @added.keys | __names
   def local_variable_defined?(name) = local_variables.include?(__local_name(name))
   def source_location = @location&.dup
-  def eval(source, _path = nil, _line = nil) = Core.evaluate_source([source])
+  def eval(source, _path = nil, _line = nil) = Core.compiled_source(source, nil)
 
   def local_variable_get(name)
     name = __local_name(name)

@@ -19,6 +19,11 @@ module Core
     # The caller's visible locals, innermost first. Only `binding`, `eval` and the like get them.
     def local_names = @local_names
     def local_cells = @local_cells
+
+    # A Proc that runs `source` as `eval` would here, or nil if the compiler did not foresee it.
+    def compiled(source)
+      @code if @source&.b == source.b
+    end
   end
 
   def self.new_match_cell = Primitive.allocate(MatchCell)
@@ -37,6 +42,11 @@ module Core
     Primitive.set(frame, :local_names, names)
     Primitive.set(frame, :local_cells, cells)
     frame
+  end
+
+  def self.attach_evaluation(frame, source, code)
+    Primitive.set(frame, :source, source)
+    Primitive.set(frame, :code, code)
   end
 
   # In these, `frame` is a Frame, a MatchCell or nil.

@@ -15,7 +15,7 @@ class BasicObject
 
   def instance_eval(*source, &block)
     Primitive.declares :evaluate
-    return Core.evaluate_source(source) unless block
+    return Core.evaluate_within(self, true, source, Primitive.caller_frame) unless block
 
     Core.check_arity(source.size, 0, 0)
     Primitive.call_callee(Primitive.proc_under(block, self, true), self, self)

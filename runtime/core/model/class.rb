@@ -44,9 +44,16 @@ module Core
     Primitive.call_callee(Primitive.proc_under(block, mod, false), mod, mod)
   end
 
-  def self.evaluate_source(source)
-    check_arity(source.size, 1, 3)
-    to_str(source.first)
-    raise NotImplementedError, "eval of a String is not supported"
+  # Runs a String with `receiver` as self, inside it or inside its singleton class.
+  def self.evaluate_within(receiver, in_singleton, args, frame)
+    check_arity(args.size, 1, 3)
+    code = Primitive.proc_within(compiled_source(args.first, frame), receiver, in_singleton)
+    Primitive.call_callee(code, receiver)
+  end
+
+  def self.compiled_source(source, frame)
+    text = to_str(source)
+    (full_frame?(frame) && frame.compiled(text)) ||
+      raise(NotImplementedError, "eval of a String that is computed at run time is not supported")
   end
 end

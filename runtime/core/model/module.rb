@@ -124,7 +124,7 @@ class Module
 
   def module_eval(*source, &block)
     Primitive.declares :evaluate
-    return Core.evaluate_source(source) unless block
+    return Core.evaluate_within(self, false, source, Primitive.caller_frame) unless block
 
     Core.check_arity(source.size, 0, 0)
     Core.evaluate_in_module(self, block)
