@@ -6,7 +6,7 @@ use std::{env, fs};
 const C_FLAGS: &[&str] = &include!("c_flags.rs");
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    for folder in ["c", "core", "primitives"] {
+    for folder in ["c", "core", "lib", "primitives"] {
         println!("cargo::rerun-if-changed={folder}");
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);

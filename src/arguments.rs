@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
-use spinel_pipeline::{Backend, Options};
+use spinel_pipeline::{Backend, Evaluator, IntOverflow, Options};
 
 /// Compiles a Ruby program to a native executable.
 #[derive(Parser)]
@@ -37,6 +37,38 @@ pub struct Arguments {
     /// Look for required files here too
     #[arg(short = 'I', value_name = "DIR")]
     load_path: Vec<PathBuf>,
+
+    /// Require a library before the program starts
+    #[arg(short = 'r', value_name = "FEATURE")]
+    preloads: Vec<String>,
+
+    /// Take the standard library and gems from this Ruby [default: the one on PATH]
+    #[arg(long, value_name = "PATH")]
+    ruby: Option<PathBuf>,
+
+    /// Put a file or folder in the executable, for File and Dir to read
+    #[arg(long, value_name = "PATH")]
+    embed: Vec<PathBuf>,
+
+    /// List the files that go in, and the requires that cannot be met
+    #[arg(long)]
+    pub verbose: bool,
+
+    /// Leave the evaluator out: an `eval` of a computed String then raises
+    #[arg(long, conflicts_with = "open_world")]
+    closed_world: bool,
+
+    /// Link the evaluator even if nothing is seen to need it
+    #[arg(long)]
+    open_world: bool,
+
+    /// What Integer +, -, *, ** and << do with a result beyond 64 bits
+    #[arg(long, value_enum, value_name = "MODE", default_value = "promote")]
+    int_overflow: OverflowName,
+
+    /// Accepted, and changes nothing: Strings are always shared, as in Ruby
+    #[arg(long)]
+    share_strings: bool,
 
     /// The C compiler's optimisation level
     #[arg(short = 'O', value_name = "LEVEL", default_value = "2", value_parser = ["0", "1", "2", "3", "s"])]
@@ -91,6 +123,16 @@ enum BackendName {
     Cranelift,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum OverflowName {
+    /// Grow into a larger Integer, as Ruby does
+    Promote,
+    /// Raise RangeError
+    Raise,
+    /// Keep the low 64 bits, as a signed number
+    Wrap,
+}
+
 impl Arguments {
     /// With -E, options end at the program, so that those after it are the program's own.
     pub fn read() -> Arguments {
@@ -119,6 +161,19 @@ impl Arguments {
             cc: self.cc.clone(),
             link_args: self.link_args.clone(),
             load_path: self.load_path.clone(),
+            preloads: self.preloads.clone(),
+            ruby: self.ruby.clone(),
+            embedded: self.embed.clone(),
+            evaluator: match (self.closed_world, self.open_world) {
+                (true, _) => Evaluator::Never,
+                (_, true) => Evaluator::Always,
+                _ => Evaluator::IfNeeded,
+            },
+            int_overflow: match self.int_overflow {
+                OverflowName::Promote => IntOverflow::Promote,
+                OverflowName::Raise => IntOverflow::Raise,
+                OverflowName::Wrap => IntOverflow::Wrap,
+            },
             frozen_string_literals: self.enable_frozen_string_literal,
             ..Options::default()
         }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::process::CommandExt;
@@ -23,6 +23,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let name = PathBuf::from(&entry.path);
     let options = arguments.options();
     let compilation = Compilation::new(Some(entry), &options)?;
+    if arguments.verbose {
+        list_contents(&compilation);
+    }
     let output =
         |extension| arguments.output.clone().unwrap_or_else(|| default_output(&name, extension));
 
@@ -39,6 +42,21 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         spinel_pipeline::build(&compilation, &output(""))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn list_contents(compilation: &Compilation) {
+    let program = &compilation.program;
+    for file in program.files.values().filter(|file| !file.is_core) {
+        eprintln!("compiled: {}", file.path);
+    }
+    if let Some(opening) = compilation.openings.first().filter(|_| compilation.links_evaluator()) {
+        let (path, line) =
+            (&program.files[program.bodies[opening.body].file].path, opening.span.line);
+        eprintln!("linked: the evaluator, because {path}:{line} {}", opening.cause.describe());
+    }
+    for warning in &compilation.warnings {
+        eprintln!("{}\n", warning.render(std::io::stderr().is_terminal()));
+    }
 }
 
 /// The program, and the words that follow it.

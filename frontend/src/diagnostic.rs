@@ -5,12 +5,16 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use crate::hir::Span;
 use crate::lower::Problem;
+use crate::program::File;
 
 #[derive(Debug)]
 pub struct Diagnostic {
     pub message: String,
     pub excerpt: Option<Excerpt>,
+    pub notes: Vec<String>,
+    pub is_warning: bool,
 }
 
 /// The line on which a problem starts.
@@ -25,7 +29,11 @@ pub struct Excerpt {
 
 impl Diagnostic {
     pub(crate) fn unplaced(message: String) -> Self {
-        Self { message, excerpt: None }
+        Self { message, excerpt: None, notes: Vec::new(), is_warning: false }
+    }
+
+    pub fn at(file: &File, span: Span, message: String) -> Self {
+        Self::new(&file.path, &file.source, Problem { message, range: span.start..span.end })
     }
 
     pub(crate) fn new(path: &str, source: &[u8], problem: Problem) -> Self {
@@ -46,7 +54,7 @@ impl Diagnostic {
             text: format!("{head}{marked}{tail}"),
             marked: head.len()..head.len() + marked.len(),
         };
-        Self { message: problem.message, excerpt: Some(excerpt) }
+        Self { excerpt: Some(excerpt), ..Self::unplaced(problem.message) }
     }
 
     pub fn render(&self, colour: bool) -> String {
@@ -56,7 +64,10 @@ impl Diagnostic {
                 .line_start(excerpt.line)
                 .annotation(AnnotationKind::Primary.span(excerpt.marked.clone()))
         });
-        let report = Group::with_title(Level::ERROR.primary_title(&self.message)).elements(snippet);
+        let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
+        let notes = self.notes.iter().map(|note| Level::NOTE.message(note));
+        let report =
+            Group::with_title(level.primary_title(&self.message)).elements(snippet).elements(notes);
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[report])
     }

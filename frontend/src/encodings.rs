@@ -20,6 +20,11 @@ pub fn find(name: &str) -> Option<u8> {
     entries.position(has_name).map(|index| index as u8)
 }
 
+pub fn name(index: u8) -> &'static str {
+    let entry = TABLE.split("\nENCODING(").nth(usize::from(index) + 1);
+    entry.and_then(|entry| entry.split('"').nth(1)).unwrap_or("UTF-8")
+}
+
 /// The encoding in the magic comment, if there is one.
 pub fn of_source(source: &[u8]) -> Result<Option<u8>, Problem> {
     let mut lines = source.split_inclusive(|&byte| byte == b'\n');

@@ -19,4 +19,4 @@ mod scopes;
 mod syntax;
 
 pub use diagnostic::{Diagnostic, Excerpt};
-pub use loader::{Entry, Request, load};
+pub use loader::{Entry, Libraries, Request, evaluated, load};

@@ -1,12 +1,17 @@
 //! A whole program: the core library, the user's files and their bodies.
 
-use crate::hir::{Body, BodyId};
+use std::path::PathBuf;
+
+use crate::hir::{Body, BodyId, Span};
 use crate::id_type;
 use crate::ids::IdVec;
 use crate::names::Names;
 use crate::primitives::Primitives;
 
 id_type!(FileId, "f");
+
+/// Where programs see the libraries that come with the compiler. It is on no disk.
+pub const BUNDLED_FOLDER: &str = "/<spinel>/lib";
 
 /// Core files come first, in load order, so their ids and the ids of their
 /// bodies are the same in every program.
@@ -17,6 +22,37 @@ pub struct Program {
     pub bodies: IdVec<BodyId, Body>,
     /// The script to run. A program of the core library alone has none.
     pub entry: Option<FileId>,
+    /// The folders of installed libraries in which files were found.
+    pub library_folders: Vec<PathBuf>,
+    pub missing_features: Vec<MissingFeature>,
+    /// The program adds to `$LOAD_PATH` a folder that is known only at run time.
+    pub has_unknown_load_path: bool,
+    pub mentions_toplevel_binding: bool,
+}
+
+impl Program {
+    pub fn new(primitives: Primitives) -> Self {
+        Self {
+            names: Names::default(),
+            primitives,
+            files: IdVec::default(),
+            bodies: IdVec::default(),
+            entry: None,
+            library_folders: Vec::new(),
+            missing_features: Vec::new(),
+            has_unknown_load_path: false,
+            mentions_toplevel_binding: false,
+        }
+    }
+}
+
+/// A `require` of a known name, for which no file was found.
+pub struct MissingFeature {
+    pub name: String,
+    pub file: FileId,
+    pub span: Span,
+    /// Every run reaches it, and nothing rescues the LoadError.
+    pub is_certain: bool,
 }
 
 pub struct File {
@@ -29,4 +65,15 @@ pub struct File {
     pub main: BodyId,
     /// This file's bodies have consecutive ids.
     pub bodies: std::ops::Range<u32>,
+}
+
+impl File {
+    pub fn is_bundled(&self) -> bool {
+        self.real_path.starts_with(BUNDLED_FOLDER)
+    }
+
+    /// Whether it is written as `docs/core-library.md` says.
+    pub fn has_core_dialect(&self) -> bool {
+        self.is_core || self.is_bundled()
+    }
 }

@@ -34,6 +34,15 @@ pub fn build(compilation: &Compilation, output: &Path) -> Result<()> {
     let mut inputs: Vec<PathBuf> = objects.collect::<Result<_>>()?;
     inputs.extend(core_library::objects(compilation, &cache)?);
     inputs.extend(compilation.runtime.libraries(&cache, &toolchain)?);
+    if compilation.links_evaluator() {
+        let unpack = |path: &Path| Ok(fs::write(path, spinel_evaluator::ARCHIVE)?);
+        let wanted = format!("-Wl,-u,{}", spinel_evaluator::ENTRY_POINT);
+        inputs.extend([
+            "-lm".into(),
+            wanted.into(),
+            cache.entry(Key::of(&"evaluator"), "a", unpack)?,
+        ]);
+    }
     link(&inputs, output, options, &toolchain)
 }
 

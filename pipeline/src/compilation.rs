@@ -1,11 +1,12 @@
 //! The stages from source to LIR, none of which writes a file.
 
-use std::fmt;
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, fmt};
 
-use anyhow::Result;
-use spinel_frontend::program::Program;
+use anyhow::{Result, ensure};
+use spinel_frontend::program::{BUNDLED_FOLDER, Program};
 use spinel_frontend::{Diagnostic, Entry, Request};
 use spinel_infer::analysis::{self, Analysis};
 use spinel_infer::flow::Flows;
@@ -13,8 +14,10 @@ use spinel_infer::world::World;
 use spinel_mir::lir::Unit;
 use spinel_mir::{Context, Settings, plan};
 
-use crate::Options;
+use crate::libraries::Libraries;
+use crate::open_world::{self, Opening};
 use crate::runtime::Runtime;
+use crate::{Evaluator, Options};
 
 /// The errors in a program's text.
 #[derive(Debug)]
@@ -30,6 +33,17 @@ impl fmt::Display for SourceErrors {
 
 impl std::error::Error for SourceErrors {}
 
+fn real_path(path: &Path) -> std::io::Result<PathBuf> {
+    path.canonicalize().or_else(|_| std::path::absolute(path))
+}
+
+/// The folders of `-I`, and then of RUBYLIB.
+fn given_load_path(options: &Options) -> std::io::Result<Vec<PathBuf>> {
+    let inherited = env::var_os("RUBYLIB").unwrap_or_default();
+    let inherited = env::split_paths(&inherited).filter(|folder| !folder.as_os_str().is_empty());
+    options.load_path.iter().cloned().chain(inherited).map(|folder| real_path(&folder)).collect()
+}
+
 /// A program that has been parsed and analysed.
 pub struct Compilation<'a> {
     pub options: &'a Options,
@@ -37,6 +51,10 @@ pub struct Compilation<'a> {
     pub world: World,
     pub flows: Flows,
     pub analysis: Analysis,
+    /// The requires that will raise LoadError if they are reached.
+    pub warnings: Vec<Diagnostic>,
+    /// The places that may run text which was not compiled.
+    pub openings: Vec<Opening>,
     pub(crate) runtime: Runtime,
     load_path: Vec<PathBuf>,
 }
@@ -45,16 +63,33 @@ impl<'a> Compilation<'a> {
     /// With no entry, the program is the core library alone.
     pub fn new(entry: Option<Entry>, options: &'a Options) -> Result<Self> {
         let runtime = Runtime::load()?;
-        let load_path: Vec<PathBuf> =
-            options.load_path.iter().map(std::path::absolute).collect::<Result<_, _>>()?;
+        let mut load_path = given_load_path(options)?;
+        let project = real_path(entry.as_ref().map_or(".", |entry| &entry.path).as_ref())?;
+        let libraries =
+            Arc::new(Libraries::new(runtime.bundled_files()?, options.ruby.clone(), project));
         let request = Request {
             core_files: runtime.core_files.clone(),
             primitive_tables: runtime.primitive_tables.clone(),
             entry,
+            preloads: options
+                .int_overflow
+                .library()
+                .into_iter()
+                .chain(options.preloads.clone())
+                .collect(),
             load_path: load_path.clone(),
+            libraries: Some(libraries.clone()),
             frozen_string_literals: options.frozen_string_literals,
         };
         let mut program = spinel_frontend::load(&request).map_err(SourceErrors)?;
+        libraries.answer()?;
+        let (warnings, errors): (Vec<_>, Vec<_>) = (program.missing_features.iter())
+            .map(|missing| libraries.report(&program, missing, &load_path))
+            .partition(|report| report.is_warning);
+        ensure!(errors.is_empty(), SourceErrors(errors));
+        load_path.push(BUNDLED_FOLDER.into());
+        load_path.extend(program.library_folders.iter().cloned());
+        let openings = open_world::openings(&program);
         let world = World::build(&mut program);
         let flows = Flows::new(&program);
         let analysis = if options.infer {
@@ -62,7 +97,24 @@ impl<'a> Compilation<'a> {
         } else {
             Analysis::default()
         };
-        Ok(Compilation { options, program, world, flows, analysis, runtime, load_path })
+        Ok(Compilation {
+            options,
+            program,
+            world,
+            flows,
+            analysis,
+            warnings,
+            openings,
+            runtime,
+            load_path,
+        })
+    }
+
+    pub fn links_evaluator(&self) -> bool {
+        match self.options.evaluator {
+            Evaluator::IfNeeded => !self.openings.is_empty(),
+            choice => choice == Evaluator::Always,
+        }
     }
 
     pub fn context(&self) -> Context<'_> {

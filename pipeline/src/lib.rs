@@ -7,13 +7,17 @@ mod build;
 mod cache;
 mod compilation;
 mod core_library;
+mod installed;
+mod libraries;
+mod open_world;
 mod options;
 mod runtime;
 mod toolchain;
 
 pub use build::{LinkError, build};
 pub use compilation::{Compilation, SourceErrors};
-pub use options::{Backend, Options};
+pub use open_world::{Cause, Opening};
+pub use options::{Backend, Evaluator, IntOverflow, Options};
 pub use spinel_frontend::Entry;
 
 /// The front end and the inliner recurse as deeply as the program nests. The

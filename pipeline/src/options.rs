@@ -11,6 +11,33 @@ pub enum Backend {
     Cranelift,
 }
 
+/// When a program carries the evaluator, which runs text that was not compiled.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Evaluator {
+    IfNeeded,
+    Always,
+    Never,
+}
+
+/// What Integer arithmetic does with a result beyond 64 bits.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum IntOverflow {
+    Promote,
+    Raise,
+    Wrap,
+}
+
+impl IntOverflow {
+    /// The bundled library that redefines the operators. The core library keeps the exact ones.
+    pub(crate) fn library(self) -> Option<String> {
+        match self {
+            IntOverflow::Promote => None,
+            IntOverflow::Raise => Some("spinel/overflow/raise".to_owned()),
+            IntOverflow::Wrap => Some("spinel/overflow/wrap".to_owned()),
+        }
+    }
+}
+
 pub struct Options {
     pub backend: Backend,
     pub infer: bool,
@@ -23,6 +50,14 @@ pub struct Options {
     pub cc: String,
     pub link_args: Vec<OsString>,
     pub load_path: Vec<PathBuf>,
+    /// Features to require before the program starts.
+    pub preloads: Vec<String>,
+    /// The Ruby whose libraries to use, if not the one on PATH.
+    pub ruby: Option<PathBuf>,
+    /// The application's own files and folders to embed.
+    pub embedded: Vec<PathBuf>,
+    pub evaluator: Evaluator,
+    pub int_overflow: IntOverflow,
     pub frozen_string_literals: bool,
     pub decisions: Decisions,
 }
@@ -39,6 +74,11 @@ impl Default for Options {
             cc: "cc".to_owned(),
             link_args: Vec::new(),
             load_path: Vec::new(),
+            preloads: Vec::new(),
+            ruby: None,
+            embedded: Vec::new(),
+            evaluator: Evaluator::IfNeeded,
+            int_overflow: IntOverflow::Promote,
             frozen_string_literals: false,
             decisions: Decisions::default(),
         }

@@ -1,5 +1,6 @@
 //! The runtime: the embedded one, or for work on it the folder that `SPINEL_RUNTIME_DIR` names.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -36,6 +37,18 @@ impl Runtime {
         let primitive_tables =
             tables.into_iter().map(String::from_utf8).collect::<Result<_, _>>()?;
         Ok(Runtime { folder, core_files, primitive_tables })
+    }
+
+    /// The bundled libraries' files, by their paths under `lib`.
+    pub fn bundled_files(&self) -> Result<BTreeMap<String, Vec<u8>>> {
+        let name = |path: &Path| path.to_string_lossy().into_owned();
+        let Some(folder) = &self.folder else {
+            let files = spinel_runtime::bundled_files().into_iter();
+            return Ok(files.map(|(path, text)| (name(path), text.to_vec())).collect());
+        };
+        let root = folder.join("lib");
+        let paths = files(&root, "**/*.rb")?;
+        paths.iter().map(|path| Ok((name(path.strip_prefix(&root)?), read(path)?))).collect()
     }
 
     /// The objects and archives of the C runtime, in link order.

@@ -94,6 +94,22 @@ impl Exit {
 }
 
 impl Body {
+    /// The `SP_BODY_` flags of `abi.h`.
+    pub fn runtime_flags(&self, is_core: bool) -> u64 {
+        let params = &self.params;
+        let flags = [
+            is_core,
+            self.takes_frame,
+            params.rest.is_some(),
+            params.keyword_rest.is_some(),
+            params.refuses_keywords,
+            params.spreads,
+            params.forwards,
+            params.packs,
+        ];
+        flags.into_iter().enumerate().map(|(bit, is_set)| u64::from(is_set) << bit).sum()
+    }
+
     /// The handlers that unwinding from `block` tries, innermost first.
     pub fn handlers_of(&self, block: BlockId) -> impl Iterator<Item = &Handler> {
         let first = self.blocks[block].handler.map(|id| &self.handlers[id]);

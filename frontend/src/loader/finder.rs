@@ -5,11 +5,11 @@ use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::hir::BodyId;
-use crate::program::{File, FileId, Program};
+use super::{Libraries, Request, unlowered};
+use crate::program::{BUNDLED_FOLDER, File, FileId, Program};
 
 /// The most files that one computed path brings in, nearest first.
-const MAX_FILES_FOR_PREFIX: usize = 256;
+const MAX_FILES_FOR_PREFIX: usize = 512;
 /// The most folders that are searched for them.
 const MAX_FOLDERS_FOR_PREFIX: usize = 1024;
 
@@ -20,21 +20,28 @@ pub enum Certainty {
     Possible,
 }
 
-pub struct Finder {
+#[derive(Default)]
+pub struct Finder<'a> {
+    /// With none, nothing is ever found.
+    request: Option<&'a Request>,
+    /// The folders that the program puts on `$LOAD_PATH`, and then those of the request.
     load_path: Vec<PathBuf>,
     by_real_path: FxHashMap<PathBuf, FileId>,
     certain: FxHashSet<FileId>,
     searched_prefixes: FxHashSet<PathBuf>,
 }
 
-impl Finder {
-    pub fn new(load_path: Vec<PathBuf>) -> Self {
-        Self {
-            load_path,
-            by_real_path: FxHashMap::default(),
-            certain: FxHashSet::default(),
-            searched_prefixes: FxHashSet::default(),
-        }
+impl<'a> Finder<'a> {
+    pub fn new(request: &'a Request) -> Self {
+        Self { request: Some(request), load_path: request.load_path.clone(), ..Self::default() }
+    }
+
+    pub fn blind() -> Self {
+        Self::default()
+    }
+
+    fn libraries(&self) -> Option<&'a dyn Libraries> {
+        self.request?.libraries.as_deref()
     }
 
     pub fn add_core_file(&mut self, program: &mut Program, path: &str, source: &[u8]) {
@@ -65,8 +72,14 @@ impl Finder {
         feature: &str,
         certainty: Certainty,
     ) -> Option<FileId> {
-        let name = format!("{}.rb", feature.strip_suffix(".rb").unwrap_or(feature));
-        let file = self.candidates(&name).iter().find_map(|path| self.add(program, path))?;
+        let (stem, extensions) = match (feature.strip_suffix(".rb"), feature.strip_suffix(".so")) {
+            (Some(stem), _) => (stem, &[".rb"][..]),
+            (_, Some(stem)) => (stem, &[".so.rb"][..]),
+            _ => (feature, &[".rb", ".so.rb"][..]),
+        };
+        let mut names = extensions.iter().map(|extension| format!("{stem}{extension}"));
+        let found = names.find_map(|name| self.search(program, &name));
+        let file = found.or_else(|| self.add(program, &bundled(&format!("{stem}.rb"))))?;
         if certainty == Certainty::Certain {
             self.certain.insert(file);
         }
@@ -75,54 +88,89 @@ impl Finder {
 
     /// The file that `load name` runs.
     pub fn find_script(&mut self, program: &mut Program, name: &str) -> Option<FileId> {
-        let mut candidates = self.candidates(name);
-        candidates.push(name.into());
-        candidates.iter().find_map(|path| self.add(program, path))
+        self.search(program, name).or_else(|| self.add(program, Path::new(name)))
+    }
+
+    fn search(&mut self, program: &mut Program, name: &str) -> Option<FileId> {
+        if is_explicit(name) {
+            return self.add(program, &normalize(Path::new(name)));
+        }
+        let near = self.load_path.iter().map(|folder| normalize(&folder.join(name)));
+        let near: Vec<PathBuf> = near.chain([bundled(name)]).collect();
+        near.iter().find_map(|path| self.add(program, path)).or_else(|| {
+            self.libraries()?.installed_folders().iter().find_map(|folder| {
+                let file = self.add(program, &folder.join(name))?;
+                use_folder(program, folder);
+                Some(file)
+            })
+        })
     }
 
     /// Adds the Ruby files whose feature names start with `prefix`.
     pub fn find_by_prefix(&mut self, program: &mut Program, prefix: &str) {
-        if prefix.trim_start_matches('/').is_empty() {
+        if self.request.is_none() || prefix.trim_start_matches('/').is_empty() {
             return;
         }
         let (folder, start) = prefix.rsplit_once('/').unwrap_or(("", prefix));
-        for folder in self.candidates(&format!("{folder}/")[usize::from(folder.is_empty())..]) {
-            if self.searched_prefixes.insert(folder.join(start)) {
-                for path in ruby_files(folder.clone(), start) {
-                    self.add(program, &path);
-                }
+        if is_explicit(prefix) {
+            self.add_all(program, normalize(Path::new(folder)), start);
+            return;
+        }
+        for root in self.load_path.clone() {
+            self.add_all(program, root.join(folder), start);
+        }
+        let Some(libraries) = self.libraries() else { return };
+        for name in libraries.bundled_names().iter().filter(|name| name.starts_with(prefix)) {
+            self.add(program, &bundled(name));
+        }
+        for root in libraries.installed_folders() {
+            if self.add_all(program, root.join(folder), start) {
+                use_folder(program, root);
             }
         }
     }
 
-    fn candidates(&self, name: &str) -> Vec<PathBuf> {
-        if ["/", "./", "../"].iter().any(|start| name.starts_with(start)) {
-            vec![normalize(Path::new(name))]
-        } else {
-            self.load_path.iter().map(|folder| normalize(&folder.join(name))).collect()
+    /// Returns whether it found any.
+    fn add_all(&mut self, program: &mut Program, folder: PathBuf, start: &str) -> bool {
+        if !self.searched_prefixes.insert(folder.join(start)) {
+            return false;
         }
+        let paths = ruby_files(folder, start);
+        paths.iter().filter_map(|path| self.add(program, path)).count() > 0
     }
 
     fn add(&mut self, program: &mut Program, path: &Path) -> Option<FileId> {
-        let real_path = fs::canonicalize(path).ok().filter(|path| path.is_file())?;
+        self.request?;
+        let bundled_name = path.strip_prefix(BUNDLED_FOLDER).ok();
+        let real_path = match bundled_name {
+            Some(_) => path.to_owned(),
+            None => fs::canonicalize(path).ok().filter(|path| path.is_file())?,
+        };
         if let Some(&known) = self.by_real_path.get(&real_path) {
             return Some(known);
         }
-        let source = fs::read(&real_path).ok()?;
+        let source = match bundled_name {
+            Some(name) => self.libraries()?.bundled_file(name.to_str()?)?,
+            None => fs::read(&real_path).ok()?,
+        };
         let id = program.files.push(unlowered(&real_path.to_string_lossy(), &real_path, source));
         self.by_real_path.insert(real_path, id);
         Some(id)
     }
 }
 
-fn unlowered(path: &str, real_path: &Path, source: Vec<u8>) -> File {
-    File {
-        path: path.to_owned(),
-        real_path: real_path.to_string_lossy().into_owned(),
-        is_core: false,
-        source,
-        main: BodyId::default(),
-        bodies: 0..0,
+fn bundled(name: &str) -> PathBuf {
+    Path::new(BUNDLED_FOLDER).join(name)
+}
+
+/// Whether the name is a path of its own, which no folder of the load path completes.
+fn is_explicit(name: &str) -> bool {
+    ["/", "./", "../"].iter().any(|start| name.starts_with(start))
+}
+
+fn use_folder(program: &mut Program, folder: &Path) {
+    if !program.library_folders.iter().any(|used| used == folder) {
+        program.library_folders.push(folder.to_owned());
     }
 }
 

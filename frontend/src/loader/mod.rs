@@ -1,19 +1,19 @@
 //! Parses and lowers the core library, the entry script and every file that it may load.
 
+pub mod evaluated;
 mod finder;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use ruby_prism::{Options, Version};
+use ruby_prism::{Options, ParseResult, Version};
 
 pub(crate) use self::finder::{Certainty, Finder, normalize};
 use crate::diagnostic::Diagnostic;
 use crate::hir::BodyId;
-use crate::ids::IdVec;
 use crate::lower::{self, Problem, Source};
-use crate::names::Names;
 use crate::primitives::Primitives;
-use crate::program::{FileId, Program};
+use crate::program::{File, FileId, Program};
 use crate::{encodings, hir};
 
 #[derive(Default)]
@@ -22,7 +22,11 @@ pub struct Request {
     pub core_files: Vec<(String, Vec<u8>)>,
     pub primitive_tables: Vec<String>,
     pub entry: Option<Entry>,
+    /// Features to require before the entry runs.
+    pub preloads: Vec<String>,
     pub load_path: Vec<PathBuf>,
+    /// What is searched after `load_path`.
+    pub libraries: Option<Arc<dyn Libraries>>,
     /// Freezes the literals of user files that have no magic comment.
     pub frozen_string_literals: bool,
 }
@@ -33,18 +37,31 @@ pub struct Entry {
     pub source: Vec<u8>,
 }
 
+pub trait Libraries: Send + Sync {
+    /// The files that come with the compiler, by their paths under `BUNDLED_FOLDER`.
+    fn bundled_names(&self) -> Vec<String>;
+    fn bundled_file(&self, name: &str) -> Option<Vec<u8>>;
+    /// The folders of the user's gems and standard library. Asked only when all else has failed.
+    fn installed_folders(&self) -> &[PathBuf];
+}
+
 pub fn load(request: &Request) -> Result<Program, Vec<Diagnostic>> {
-    let mut program = Program {
-        names: Names::default(),
-        primitives: Primitives::default(),
-        files: IdVec::default(),
-        bodies: IdVec::default(),
-        entry: None,
-    };
-    for table in &request.primitive_tables {
-        program.primitives.read_table(table).map_err(|why| vec![Diagnostic::unplaced(why)])?;
+    let mut program = load_files(request, false)?;
+    // Only now is it known whether any file can see the entry's locals.
+    if program.mentions_toplevel_binding {
+        program = load_files(request, true)?;
     }
-    let mut finder = Finder::new(request.load_path.clone());
+    crate::refinements::apply(&mut program);
+    debug_assert_eq!(hir::verify(&program), Ok(()));
+    Ok(program)
+}
+
+fn load_files(request: &Request, shares_locals: bool) -> Result<Program, Vec<Diagnostic>> {
+    let mut primitives = Primitives::default();
+    for table in &request.primitive_tables {
+        primitives.read_table(table).map_err(|why| vec![Diagnostic::unplaced(why)])?;
+    }
+    let (mut program, mut finder) = (Program::new(primitives), Finder::new(request));
     for (path, source) in &request.core_files {
         finder.add_core_file(&mut program, path, source);
     }
@@ -55,55 +72,40 @@ pub fn load(request: &Request) -> Result<Program, Vec<Diagnostic>> {
     // Lowering a file adds the files that it loads.
     let mut diagnostics = Vec::new();
     let mut file = FileId(0);
-    while program.files.get(file).is_some() {
-        diagnostics.extend(add_bodies(&mut program, &mut finder, file, request));
+    while let Some(File { path, .. }) = program.files.get(file) {
+        let mut source = Source::new(file, path);
+        if program.entry == Some(file) {
+            source.is_entry = true;
+            source.shares_locals = shares_locals;
+            source.preloads.clone_from(&request.preloads);
+        }
+        diagnostics.extend(add_bodies(&mut program, &mut finder, source, request));
         file.0 += 1;
     }
-    if !diagnostics.is_empty() {
-        return Err(diagnostics);
-    }
-    crate::refinements::apply(&mut program);
-    debug_assert_eq!(hir::verify(&program), Ok(()));
-    Ok(program)
+    if diagnostics.is_empty() { Ok(program) } else { Err(diagnostics) }
 }
 
 fn add_bodies(
     program: &mut Program,
     finder: &mut Finder,
-    file: FileId,
+    mut source: Source,
     request: &Request,
 ) -> Vec<Diagnostic> {
+    let (file, path) = (source.file, source.path.clone());
     let text = std::mem::take(&mut program.files[file].source);
-    let path = program.files[file].path.clone();
     let first_body = program.bodies.next_id();
-    let is_frozen = program.files[file].is_core || request.frozen_string_literals;
+    let is_frozen = program.files[file].has_core_dialect() || request.frozen_string_literals;
     let options = (Options::default().version(Version::CRuby4_0))
         .frozen_string_literal(is_frozen.then_some(true))
         .build();
     let parsed = ruby_prism::parse_with_options(&text, &options);
 
-    let mut problems: Vec<Problem> = (parsed.errors())
-        .map(|error| Problem {
-            message: String::from_utf8_lossy(error.message()).into_owned(),
-            range: error.location().start()..error.location().end(),
-        })
-        .collect();
-    problems.dedup();
-    let mut source = Source {
-        file,
-        is_entry: program.entry == Some(file),
-        encoding: encodings::UTF_8,
-        path: path.clone(),
-        evaluated_at: None,
-        has_file_lines: true,
-        has_unknown_nesting: false,
-    };
+    let mut problems = syntax_problems(&parsed);
     match encodings::of_source(&text) {
         Ok(encoding) => source.encoding = encoding.unwrap_or(source.encoding),
         Err(problem) if problems.is_empty() => problems.push(problem),
         Err(_) => {}
     }
-
     let place = |problem| Diagnostic::new(&path, &text, problem);
     let diagnostics = if problems.is_empty() {
         lower::lower_file(program, finder, source, &parsed).into_iter().map(place).collect()
@@ -120,4 +122,25 @@ fn add_bodies(
     let file = &mut program.files[file];
     (file.source, file.main, file.bodies) = (text, first_body, first_body.0..end);
     diagnostics
+}
+
+fn syntax_problems(parsed: &ParseResult) -> Vec<Problem> {
+    let problem_of = |error: ruby_prism::Diagnostic| Problem {
+        message: String::from_utf8_lossy(error.message()).into_owned(),
+        range: error.location().start()..error.location().end(),
+    };
+    let mut problems: Vec<Problem> = parsed.errors().map(problem_of).collect();
+    problems.dedup();
+    problems
+}
+
+fn unlowered(path: &str, real_path: &Path, source: Vec<u8>) -> File {
+    File {
+        path: path.to_owned(),
+        real_path: real_path.to_string_lossy().into_owned(),
+        is_core: false,
+        source,
+        main: BodyId::default(),
+        bodies: 0..0,
+    }
 }

@@ -10,7 +10,7 @@ use crate::hir::{Args, BodyKind, Keywords, Op, Spread, Var};
 use crate::names::Name;
 use crate::scopes::{ANONYMOUS_KEYWORDS, ANONYMOUS_REST};
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     pub(super) fn arguments(&mut self, nodes: &[Node]) -> Args {
         let Some((last, leading)) = nodes.split_last() else { return Args::default() };
         if let Some(keywords) = last.as_keyword_hash_node() {

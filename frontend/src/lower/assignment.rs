@@ -62,7 +62,7 @@ macro_rules! match_updates {
     };
 }
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     pub(super) fn variable_read(&mut self, node: &Node) -> Option<Op> {
         let place = match_node!(node, {
             as_instance_variable_read_node(node) => self.instance_place(node.name()),
@@ -145,12 +145,19 @@ impl Lowerer<'_> {
     }
 
     fn constant_place(&mut self, name: ConstantId) -> Place {
+        self.note_constant(name.as_slice());
         Place::Constant { base: None, name: self.name(name) }
     }
 
     fn path_place(&mut self, parent: Option<Node>, name: Option<ConstantId>) -> Place {
-        let base = Some(self.constant_base(parent));
-        Place::Constant { base, name: self.intern(name.map_or(&[][..], |name| name.as_slice())) }
+        let name = name.map_or(&[][..], |name| name.as_slice());
+        self.note_constant(name);
+        Place::Constant { base: Some(self.constant_base(parent)), name: self.intern(name) }
+    }
+
+    fn note_constant(&mut self, name: &[u8]) {
+        self.program.mentions_toplevel_binding |= !self.is_core && name == b"TOPLEVEL_BINDING";
+        self.find_implied_feature(name);
     }
 
     /// The value before a `::`.

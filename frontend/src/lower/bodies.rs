@@ -47,7 +47,7 @@ pub fn reserve(
     (program.bodies.push(body.clone()), body)
 }
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     /// Lowers the body of the scope at `location`.
     pub(super) fn nested_body(
         &mut self,

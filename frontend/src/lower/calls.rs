@@ -5,12 +5,12 @@ use ruby_prism::{BlockArgumentNode, CallNode, ForwardingSuperNode, Node, SuperNo
 use super::core_dialect::is_protocol;
 use super::variables::Variable;
 use super::{Lowerer, positional};
-use crate::hir::{Args, BodyKind, Call, CallStyle, Literal, Op, Target, Var};
+use crate::hir::{Args, BodyKind, Call, CallStyle, Literal, Op, Spread, Target, Var};
 use crate::names::Name;
 use crate::scopes::ANONYMOUS_BLOCK;
 use crate::syntax::{argument_list, is_bare_call, match_node};
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     pub(super) fn method_target(&self, name: Name, style: CallStyle) -> Target {
         if self.is_core {
             let sealed = !is_protocol(self.program.names.bytes(name));
@@ -131,6 +131,12 @@ impl Lowerer<'_> {
             return self.call_with_closure(call, closure);
         }
         if let Some(argument) = block.as_ref().and_then(Node::as_block_argument_node) {
+            // Finding the block may change the Array that was splatted.
+            if let Spread::Array(spread) = &mut call.args.spread
+                && argument.expression().is_some_and(|block| block.as_call_node().is_some())
+            {
+                *spread = self.copy_array(*spread);
+            }
             call.block = Some(self.block_argument(&argument));
         } else if arguments.last().is_some_and(|last| last.as_forwarding_arguments_node().is_some())
         {

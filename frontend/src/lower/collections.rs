@@ -9,7 +9,7 @@ use crate::hir::{Literal, Op, Var};
 use crate::scopes::ANONYMOUS_KEYWORDS;
 use crate::syntax::match_node;
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     pub(super) fn new_array(&mut self, elements: &[Node]) -> Var {
         let array = self.array_literal(elements);
         self.body.operand(array)

@@ -8,7 +8,7 @@ use crate::builtins::Builtin;
 use crate::hir::{BlockId, CallStyle, Literal, Op, Var};
 use crate::syntax::{is_bare_call, match_node, sole_statement};
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     /// Branches on the truth of `node`.
     pub(super) fn condition(&mut self, node: &Node, then: BlockId, otherwise: BlockId) {
         if let Some(inner) = sole_statement(node) {

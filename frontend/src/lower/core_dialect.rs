@@ -19,7 +19,7 @@ pub fn is_protocol(name: &[u8]) -> bool {
         || PREFIXES.iter().any(|prefix| name.starts_with(prefix.as_bytes()))
 }
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     pub(super) fn core_form(&mut self, node: &CallNode) -> Option<Op> {
         if !self.is_core {
             return None;

@@ -10,8 +10,11 @@ use crate::hir::{BlockId, CallStyle, HandlerKind, Literal, Op, Text, Var};
 use crate::names::Name;
 use crate::syntax::{argument_list, match_node, sole_statement};
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     pub(super) fn defined(&mut self, node: &Node, dest: Dest) {
+        if dest == Dest::Discard {
+            return;
+        }
         let undefined = self.body.new_block();
         // An exception from evaluating a receiver means "not defined".
         let handler = self.body.protect(HandlerKind::Rescue);

@@ -10,7 +10,7 @@ use crate::hir::{Literal, Op, OpenTarget, Var};
 use crate::names::Name;
 use crate::syntax::match_node;
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     pub(super) fn definition(&mut self, node: &Node) -> Option<Op> {
         Some(match_node!(node, {
             as_def_node(node) => self.def(&node),

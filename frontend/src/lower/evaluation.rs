@@ -7,7 +7,7 @@ use crate::encodings;
 use crate::hir::{BodyKind, Op, Var};
 use crate::scopes::{Evaluation, EvaluationPath};
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     pub(super) fn attach_evaluation(&mut self, frame: Var, call: &CallNode) {
         let key = (self.body.scope, call.location().start());
         let Some(evaluation) = self.scopes.evaluations.get(&key).cloned() else { return };
@@ -37,6 +37,7 @@ impl Lowerer<'_> {
             evaluated_at: Some(call),
             encoding: declared.unwrap_or(outer.encoding),
             path,
+            preloads: Vec::new(),
             ..*outer
         }
     }
@@ -49,7 +50,7 @@ impl Lowerer<'_> {
             })
             .collect();
         match parsed.node().as_program_node().filter(|_| reasons.is_empty()) {
-            Some(root) => self.statements(Some(root.statements()), Dest::Return),
+            Some(root) => self.top_level(&root, Dest::Return),
             None => self.raise_syntax_error(&reasons.join("\n")),
         }
     }

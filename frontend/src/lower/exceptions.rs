@@ -22,7 +22,7 @@ enum Sequel {
     Unwind(Var),
 }
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     pub(super) fn begin(&mut self, node: &BeginNode, dest: Dest) {
         match node.ensure_clause() {
             Some(clause) => self.begin_ensure(node, &clause, dest),

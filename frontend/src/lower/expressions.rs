@@ -8,7 +8,7 @@ use crate::hir::{Literal, Op, Var};
 use crate::scopes::IT;
 use crate::syntax::{match_node, sole_statement};
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     /// Evaluates `node` as an operand.
     pub(super) fn value(&mut self, node: &Node) -> Var {
         self.at(&node.location(), |this| {

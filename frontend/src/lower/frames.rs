@@ -16,7 +16,7 @@ const OPERATORS_THAT_NEVER_MATCH: [&str; 21] = [
     "^", "!", "-@", "+@",
 ];
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     pub(super) fn take_caller_frame(&mut self) {
         let frame = self.body.emit_in_prologue(Op::CallerFrame);
         self.body.variables.insert(Variable::Frame, frame);
@@ -46,7 +46,7 @@ impl Lowerer<'_> {
 
     /// A `Core::Frame`, if the name of the call asks for one.
     pub(super) fn full_frame_for(&mut self, node: &CallNode) -> Option<Var> {
-        if self.is_core && self.body.hir.kind != BodyKind::Class {
+        if self.is_core && self.body.hir.kind == BodyKind::Method {
             return None;
         }
         let place = (self.body.scope, node.location().start());
@@ -73,7 +73,7 @@ impl Lowerer<'_> {
         self.helper("frame", &args)
     }
 
-    fn frame_with_locals(&mut self) -> Var {
+    pub(super) fn frame_with_locals(&mut self) -> Var {
         let (mut names, mut cells) = (Vec::new(), Vec::new());
         for local in self.scopes.visible_locals(self.body.scope) {
             names.push(self.symbol(self.scopes.locals[local].name));

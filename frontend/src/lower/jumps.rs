@@ -38,7 +38,7 @@ pub enum Jump {
     Retry,
 }
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     pub(super) fn while_loop(&mut self, node: &WhileNode, dest: Dest) {
         let tests_last = node.is_begin_modifier();
         self.conditional_loop(&node.predicate(), true, tests_last, node.statements(), dest);

@@ -10,7 +10,7 @@ use crate::syntax::match_node;
 
 const FIXNUMS: std::ops::Range<i128> = -(1 << 62)..(1 << 62);
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     /// The value of a node that needs no code, other than a String.
     pub(super) fn constant_literal(&mut self, node: &Node) -> Option<Literal> {
         Some(match_node!(node, {

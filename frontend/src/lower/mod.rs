@@ -19,6 +19,7 @@ mod definitions;
 mod evaluation;
 mod exceptions;
 mod expressions;
+mod files;
 mod frames;
 mod jumps;
 mod literals;
@@ -32,9 +33,10 @@ mod variables;
 
 use std::ops::Range;
 
-use ruby_prism::{ConstantId, Location, Node, ParseResult, ProgramNode};
+use ruby_prism::{ConstantId, Location};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::files::{lower_broken_file, lower_evaluated, lower_file};
 pub(crate) use self::tidy::reverse_postorder;
 
 use self::builder::Builder;
@@ -43,7 +45,7 @@ use crate::hir::{Args, BodyKind, Exit, Literal, Op, Span, Var};
 use crate::loader::Finder;
 use crate::names::Name;
 use crate::program::{FileId, Program};
-use crate::scopes::{self, Scopes};
+use crate::scopes::Scopes;
 
 /// What lowering knows about a text, beside its tree.
 pub struct Source {
@@ -58,6 +60,25 @@ pub struct Source {
     pub has_file_lines: bool,
     /// Whether it runs inside a module that the text around it does not show, as by `class_eval`.
     pub has_unknown_nesting: bool,
+    /// Of the entry: the features to require first, and whether TOPLEVEL_BINDING has its locals.
+    pub preloads: Vec<String>,
+    pub shares_locals: bool,
+}
+
+impl Source {
+    pub fn new(file: FileId, path: &str) -> Self {
+        Self {
+            file,
+            is_entry: false,
+            encoding: crate::encodings::UTF_8,
+            path: path.to_owned(),
+            evaluated_at: None,
+            has_file_lines: true,
+            has_unknown_nesting: false,
+            preloads: Vec::new(),
+            shares_locals: false,
+        }
+    }
 }
 
 /// Something in the file that cannot be compiled.
@@ -77,9 +98,9 @@ enum Dest {
     Return,
 }
 
-struct Lowerer<'a> {
+struct Lowerer<'a, 'request> {
     program: &'a mut Program,
-    finder: &'a mut Finder,
+    finder: &'a mut Finder<'request>,
     source: Source,
     is_core: bool,
     scopes: Scopes,
@@ -95,50 +116,21 @@ struct Lowerer<'a> {
     problems: Vec<Problem>,
 }
 
-/// Adds the file's bodies to the program; the first is its main body.
-pub fn lower_file(
-    program: &mut Program,
-    finder: &mut Finder,
-    source: Source,
-    parsed: &ParseResult,
-) -> Vec<Problem> {
-    let root = parsed.node().as_program_node().expect("Prism's root is a program");
-    let mut lowerer = Lowerer::new(program, finder, source, &root);
-    if let Some(data) = parsed.data_loc().filter(|_| lowerer.source.is_entry) {
-        lowerer.define_data(parsed.source(), &data);
-    }
-    lowerer.top_level(&root);
-    lowerer.finish_body();
-    lowerer.problems
-}
-
-/// Adds a main body that raises SyntaxError.
-pub fn lower_broken_file(program: &mut Program, finder: &mut Finder, source: Source, why: &str) {
-    let empty = ruby_prism::parse(b"");
-    let root = empty.node().as_program_node().expect("Prism's root is a program");
-    let mut lowerer = Lowerer::new(program, finder, source, &root);
-    lowerer.raise_syntax_error(why);
-    lowerer.finish_body();
-}
-
-impl<'a> Lowerer<'a> {
+impl<'a, 'request> Lowerer<'a, 'request> {
     fn new(
         program: &'a mut Program,
-        finder: &'a mut Finder,
+        finder: &'a mut Finder<'request>,
         source: Source,
-        root: &ProgramNode,
+        scopes: Scopes,
+        label: &[u8],
     ) -> Self {
-        let is_core = program.files[source.file].is_core;
-        let scopes = scopes::survey(root, &mut program.names, is_core);
-        let label = if source.is_entry { "<main>" } else { "<top (required)>" };
-        let name = program.names.intern(label);
-        let span = Span { start: 0, end: root.location().end(), line: 1 };
+        let (name, span) = (program.names.intern(label), Span { line: 1, ..Span::default() });
         let (id, hir) = bodies::reserve(program, BodyKind::File, name, source.file, span, None);
         Self {
+            is_core: program.files[source.file].has_core_dialect(),
             program,
             finder,
             source,
-            is_core,
             scopes,
             body: Builder::new(id, hir, Scopes::FILE),
             enclosing: Vec::new(),
@@ -147,23 +139,6 @@ impl<'a> Lowerer<'a> {
             known_paths: FxHashMap::default(),
             problems: Vec::new(),
         }
-    }
-
-    fn top_level(&mut self, root: &ProgramNode) {
-        let (early, ordinary): (Vec<Node>, Vec<Node>) = (root.statements().body().iter())
-            .partition(|statement| statement.as_pre_execution_node().is_some());
-        for statement in early.iter().chain(&ordinary) {
-            self.top_statement = statement.location().start();
-            self.deliver(statement, Dest::Discard);
-        }
-        self.finish(Op::Literal(Literal::Nil), Dest::Return);
-    }
-
-    fn define_data(&mut self, source: &[u8], data: &Location) {
-        let marker = data.as_slice().split_inclusive(|&byte| byte == b'\n').next();
-        let offset = data.start() as usize + marker.map_or(0, <[u8]>::len);
-        let args = [self.frozen_string(source), self.body.integer(offset as i64)];
-        self.perform_helper("define_data", &args);
     }
 
     fn complain(&mut self, message: impl Into<String>) -> Op {

@@ -20,7 +20,7 @@ struct TargetList {
     trailing: Vec<Target>,
 }
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     pub(super) fn multiple_assignment(&mut self, node: &MultiWriteNode, dest: Dest) {
         let targets = self.target_list(&node.lefts(), node.rest(), &node.rights());
         let is_flat = targets.rest.is_none() && targets.trailing.is_empty();

@@ -26,7 +26,7 @@ struct Pending<'pr> {
     defaults: Vec<(Var, Variable, Node<'pr>)>,
 }
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     pub(super) fn block_parameters(&mut self, node: &Node) {
         match_node!(node, {
             as_block_parameters_node(node) => {

@@ -30,7 +30,7 @@ impl From<Var> for Subject {
     }
 }
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     /// A pattern may assign the local that it is matching.
     fn subject(&mut self, node: Option<Node>) -> Var {
         let value = self.optional_value(node);

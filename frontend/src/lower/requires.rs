@@ -7,7 +7,7 @@ use ruby_prism::{CallNode, Node, NodeList};
 use super::Lowerer;
 use super::assignment::Place;
 use crate::loader::{Certainty, normalize};
-use crate::program::FileId;
+use crate::program::{FileId, MissingFeature};
 use crate::syntax::{
     argument_list, has_receiver_named, is_bare_call, is_function_call, match_node, sole_statement,
 };
@@ -42,10 +42,10 @@ impl Known {
     }
 }
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     /// Adds what the call may load to the program. Returns the file, if its path is known.
     pub(super) fn find_loaded_files(&mut self, call: &CallNode) -> Option<FileId> {
-        if self.is_core {
+        if self.program.files[self.source.file].is_core {
             return None;
         }
         let arguments = || argument_list(call.arguments());
@@ -66,6 +66,10 @@ impl Lowerer<'_> {
                     self.find_feature(&path, Certainty::Possible)
                 }
             }
+            name @ b"gem" if is_function_call(call) => {
+                self.find_implied_feature(name);
+                None
+            }
             b"autoload" => {
                 let feature = self.fold(arguments().get(1)?);
                 self.find_feature(&feature, Certainty::Possible);
@@ -79,12 +83,25 @@ impl Lowerer<'_> {
                 for folder in arguments().iter().map(|node| self.fold(node)).collect::<Vec<_>>() {
                     if folder.is_whole {
                         self.finder.add_load_path(folder.text.into());
+                    } else {
+                        self.program.has_unknown_load_path = true;
                     }
                 }
                 None
             }
             _ => None,
         }
+    }
+
+    /// Adds the library that CRuby would have loaded unasked, for this constant or function.
+    pub(super) fn find_implied_feature(&mut self, name: &[u8]) {
+        let feature = match name {
+            _ if self.is_core => return,
+            b"Gem" | b"gem" => "rubygems",
+            b"RbConfig" => "rbconfig",
+            _ => return,
+        };
+        self.finder.find_feature(self.program, feature, Certainty::Possible);
     }
 
     fn certainty(&self, call: &CallNode) -> Certainty {
@@ -100,10 +117,27 @@ impl Lowerer<'_> {
 
     fn find_feature(&mut self, feature: &Known, certainty: Certainty) -> Option<FileId> {
         if feature.is_whole {
-            return self.finder.find_feature(self.program, &feature.text, certainty);
+            return self.find_whole_feature(&feature.text, certainty);
         }
         self.finder.find_by_prefix(self.program, &feature.text);
         None
+    }
+
+    pub(super) fn find_whole_feature(
+        &mut self,
+        name: &str,
+        certainty: Certainty,
+    ) -> Option<FileId> {
+        let found = self.finder.find_feature(self.program, name, certainty);
+        if found.is_none() {
+            self.program.missing_features.push(MissingFeature {
+                name: name.to_owned(),
+                file: self.source.file,
+                span: self.body.span,
+                is_certain: certainty == Certainty::Certain,
+            });
+        }
+        found
     }
 
     /// `Dir["#{__dir__}/plugins/*.rb"]` usually feeds `require`.

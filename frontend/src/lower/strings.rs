@@ -47,7 +47,7 @@ macro_rules! regexp_flags {
     }};
 }
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     pub(super) fn text_literal(&mut self, node: &Node) -> Option<Op> {
         Some(match_node!(node, {
             as_string_node(node) => string(self.string_text(&node), node.is_frozen()),

@@ -24,7 +24,7 @@ pub enum Variable {
     BreakTag,
 }
 
-impl Lowerer<'_> {
+impl Lowerer<'_, '_> {
     /// This body's variable for `variable`, which is made or captured on first use.
     pub(super) fn variable(&mut self, variable: Variable) -> Var {
         if let Some(&var) = self.body.variables.get(&variable) {

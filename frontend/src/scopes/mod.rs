@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use evaluation::{Evaluation, EvaluationPath};
 pub use frames::{FrameNeed, frame_need};
-pub use survey::survey;
+pub use survey::{survey, survey_evaluated};
 
 use crate::hir::BodyKind;
 use crate::id_type;
@@ -75,6 +75,17 @@ pub struct Local {
 
 impl Scopes {
     pub const FILE: ScopeId = ScopeId(0);
+    /// The scope of the text that `survey_evaluated` was given.
+    pub const EVALUATED: ScopeId = ScopeId(1);
+
+    /// Lets code that is not in the file reach the locals and the `$~` that `scope` sees.
+    fn expose_locals(&mut self, scope: ScopeId) {
+        let home = self.scopes[scope].home;
+        self.scopes[home].passes_frame = true;
+        for local in self.visible_locals(scope) {
+            self.locals[local].is_cell = true;
+        }
+    }
 
     /// The scope and those whose locals it sees, innermost first.
     pub fn chain(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {

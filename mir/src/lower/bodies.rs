@@ -27,7 +27,7 @@ impl UnitBuilder<'_> {
         let mut words = vec![
             Word::Address(self.function(FunctionKey::Generic(id))),
             Word::Bits(body.kind as u64),
-            Word::Bits(flags(body, self.context.is_core(id))),
+            Word::Bits(body.runtime_flags(self.context.is_core(id))),
             Word::Address(self.name(body.name)),
             Word::Address(self.name_of_text(self.context.program.files[body.file].path.as_bytes())),
             Word::Bits(body.span.line.into()),
@@ -75,22 +75,6 @@ impl UnitBuilder<'_> {
         words.push(Word::Address(self.name_of_text(env!("CARGO_PKG_VERSION").as_bytes())));
         self.define_data("sp_program", words);
     }
-}
-
-/// In the order of the `SP_BODY_` flags.
-fn flags(body: &Body, is_core: bool) -> u64 {
-    let params = &body.params;
-    let flags = [
-        is_core,
-        body.takes_frame,
-        params.rest.is_some(),
-        params.keyword_rest.is_some(),
-        params.refuses_keywords,
-        params.spreads,
-        params.forwards,
-        params.packs,
-    ];
-    flags.into_iter().enumerate().map(|(bit, is_set)| u64::from(is_set) << bit).sum()
 }
 
 fn once_slots(body: &Body) -> usize {

@@ -22,7 +22,8 @@ uintptr_t sp_pop_frame(SpStack *stack) {
     }
     bool has_caller = frame->caller > frame && (const void *)(frame->caller + 1) <= stack->top;
     stack->frame = has_caller ? frame->caller : NULL;
-    return frame->return_address;
+    bool is_interpreted = has_caller && frame->return_address == sp_interpreter_return_address;
+    return is_interpreted ? sp_interpreter_position(frame->caller) : frame->return_address;
 }
 
 /* Counts the frames beyond `most` too. */
@@ -90,7 +91,8 @@ const SpPlace *sp_place_of(uintptr_t return_address) {
     }
     const SpCallRange *range =
         bsearch(&return_address, sorted, count, sizeof *sorted, compare_with_range);
-    return range == NULL ? NULL : (const SpPlace *)(uintptr_t)range->place;
+    return range == NULL ? sp_interpreted_place(return_address)
+                         : (const SpPlace *)(uintptr_t)range->place;
 }
 
 static SpValue describe(const SpPlace *place) {

@@ -376,6 +376,16 @@ uintptr_t sp_pop_frame(SpStack *stack);
 void sp_copy_return_addresses(uint32_t *addresses, size_t most);
 /* NULL for an address in the runtime. */
 const SpPlace *sp_place_of(uintptr_t return_address);
+/* sp_stack_check, for a caller that knows its own place. */
+SpValue sp_check_stack_at(const SpPlace *place);
+/* Runs a file's main body, inside `wrapper` and with this self unless the wrapper is nil. */
+SpValue sp_run_file(const SpBody *body, SpValue self, SpValue wrapper);
+
+/* A frame that returns to this address was called by the interpreter. sp_interpreter_position
+ * takes the interpreter's frame, and gives a stand-in for a return address. */
+extern uintptr_t sp_interpreter_return_address;
+uintptr_t sp_interpreter_position(const void *frame);
+const SpPlace *sp_interpreted_place(uintptr_t address);
 /* The form that the resolve_frames primitive takes. */
 SpValue sp_frames_of(SpStack stack);
 /* Prints every frame of the running fiber, core frames too, with no help from Ruby. */

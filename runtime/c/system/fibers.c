@@ -158,13 +158,19 @@ static SpValue raise_overflow(void) {
 }
 
 SpValue sp_stack_check(void) {
+    SpValue result = sp_check_stack_at(sp_place_of((uintptr_t)__builtin_return_address(0)));
+    /* Not a tail call, so that a backtrace passes through this frame's caller. */
+    sp_keep_alive((void *)result);
+    return result;
+}
+
+SpValue sp_check_stack_at(const SpPlace *place) {
     SpValue frame = sp_thread.caller_frame;
     sp_thread.caller_frame = SP_NIL;
     if ((uintptr_t)__builtin_frame_address(0) < usual_limit()) {
         return raise_overflow();
     }
     /* Core methods are as atomic as CRuby's, so an interrupt waits for the program's own code. */
-    const SpPlace *place = sp_place_of((uintptr_t)__builtin_return_address(0));
     if (is_interrupted && place != NULL && !(place->body->flags & SP_BODY_CORE)) {
         is_interrupted = false;
         reset_limit();

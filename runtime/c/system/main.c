@@ -98,7 +98,10 @@ String sp_program_file_real_path(Int index) {
 }
 
 Any sp_program_file_run(Int index, Any self, Any wrapper) {
-    const SpBody *body = sp_program.files[index].main;
+    return sp_run_file(sp_program.files[index].main, self, wrapper);
+}
+
+SpValue sp_run_file(const SpBody *body, SpValue self, SpValue wrapper) {
     if (wrapper == SP_NIL) {
         return sp_run_top_level(body);
     }

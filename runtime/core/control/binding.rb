@@ -5,69 +5,97 @@ class Binding
   end
 
   def receiver = @receiver
-  def local_variables = @added.keys | __names
-  def local_variable_defined?(name) = local_variables.include?(__local_name(name))
+  def local_variables = @names.dup
+  def local_variable_defined?(name) = @names.include?(__local_name(name))
   def source_location = @location&.dup
-  def eval(source, _path = nil, _line = nil) = Core.compiled_source(source, nil)
+  def eval(source, path = nil, line = nil) = Core.evaluate(self, source, path, line)
 
   def local_variable_get(name)
     name = __local_name(name)
-    index = __names.index(name)
+    index = @names.index(name)
     return Primitive.cell_get(@cells[index]) if index
 
-    @added.fetch(name) do
-      message = "local variable '#{name}' is not defined for #{inspect}"
-      raise NameError.new(message, name, receiver: self)
-    end
+    message = "local variable '#{name}' is not defined for #{inspect}"
+    raise NameError.new(message, name, receiver: self)
   end
 
   def local_variable_set(name, value)
+    Core.check_frozen(self)
     name = __local_name(name)
-    index = __names.index(name)
-    index ? Primitive.cell_set(@cells[index], value) : @added[name] = value
+    index = @names.index(name)
+    index ? Primitive.cell_set(@cells[index], value) : __add([name], [Primitive.cell_new(value)])
     value
   end
 
-  def initialize_copy(_source)
-    @added = @added.dup
+  # The Arrays are replaced, because copies of this Binding share them.
+  def __add(names, cells)
+    @names = names + @names
+    @cells = cells + @cells
   end
-
-  def __names = @names || raise(NotImplementedError, "this Binding's local variables were not kept")
 
   def __local_name(given)
     name = Core.to_symbol(given)
+    if name.match?(/\A_[1-9]\z/)
+      raise NameError.new("numbered parameter '#{name}' is not a local variable", name)
+    end
     return name if Core.identifier?(name.name) && !Core.constant_name?(name.name)
 
     raise NameError.new("'#{name}' is not allowed as a local variable name", name, receiver: self)
   end
+
+  # Compiles the text, adds its locals, and gives it as a Proc.
+  def __compile(source, path, line)
+    method = Primitive.scope_method(@scope)
+    label = method ? Primitive.method_original_name(method) : :"<main>"
+    code, added = Core::Evaluator.compile(source, path, line, label, @names)
+    new_cells = added.map { Primitive.cell_new(nil) }
+    args = [@cells + new_cells, @match_cell, @block]
+    __add(added, new_cells) unless added.empty? || frozen?
+    Primitive.evaluated_proc(code, @receiver, @scope, args)
+  end
 end
 
 module Core
-  # `names` and `cells` are nil where the compiler did not keep the variables.
-  def self.binding_of(receiver, scope, location, names = nil, cells = nil)
+  # It has no locals: the compiler keeps them only where it sees a call that needs them.
+  def self.binding_of(receiver, scope, location)
     binding = Primitive.allocate(Binding)
     Primitive.set(binding, :receiver, receiver)
     Primitive.set(binding, :scope, scope)
     Primitive.set(binding, :location, location)
-    Primitive.set(binding, :names, names)
-    Primitive.set(binding, :cells, cells)
-    Primitive.set(binding, :added, {})
+    Primitive.set(binding, :names, [])
+    Primitive.set(binding, :cells, [])
     binding
   end
 
-  def self.binding_of_frame(frame)
+  def self.binding_of_frame(frame, location = nil)
     raise NotImplementedError, "binding cannot be called indirectly" unless full_frame?(frame)
 
-    place = current_locations[1]
-    binding_of(frame.receiver, frame.scope, [place.path, place.lineno], frame.local_names,
-               frame.local_cells)
+    add_frame_locals(binding_of(frame.receiver, frame.scope, location), frame)
+  end
+
+  def self.add_frame_locals(binding, frame)
+    binding.__add(frame.local_names, frame.local_cells) if frame.local_names
+    Primitive.set(binding, :match_cell, frame.match_cell)
+    Primitive.set(binding, :block, frame.block)
+    binding
+  end
+
+  def self.share_toplevel_locals(frame)
+    Primitive.set(TOPLEVEL_BINDING, :scope, frame.scope)
+    add_frame_locals(TOPLEVEL_BINDING, frame)
+  end
+
+  # The innermost place in the program's own code.
+  def self.calling_location
+    place = current_locations.first
+    [place&.path, place&.lineno]
   end
 end
 
 module Kernel
   module_function
 
-  def binding = Core.binding_of_frame(Primitive.caller_frame)
+  def binding = Core.binding_of_frame(Primitive.caller_frame, Core.calling_location)
   def local_variables = Core.binding_of_frame(Primitive.caller_frame).local_variables
 end
 

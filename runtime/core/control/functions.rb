@@ -59,10 +59,6 @@ module Kernel
   def __dir__ = File.dirname(Core.calling_path(Primitive.caller_frame))
   def global_variables = Primitive.global_names | %i[$~ $_ $& $` $' $+ $1 $2 $3 $4 $5 $6 $7 $8 $9]
 
-  def eval(source, _binding = nil, _path = nil, _line = nil)
-    Primitive.call_proc(Core.compiled_source(source, Primitive.caller_frame))
-  end
-
   def Array(value)
     Core.try_convert(value, Array, :to_ary) || Core.try_convert(value, Array, :to_a) || [value]
   end

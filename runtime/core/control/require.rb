@@ -1,7 +1,8 @@
-# Loading files. Only those that were compiled into the program can be loaded.
+# Loading files: those that were compiled into the program, or else, by the evaluator, any other.
 module Core
   module Loader
     BUILT_IN_FEATURES = %w[enumerator thread fiber rational complex set ruby2_keywords].freeze
+    BUNDLED_FOLDER = "/<spinel>/lib"
 
     @load_path = Primitive.program_load_path
     @loaded = []
@@ -31,12 +32,30 @@ module Core
         paths.filter_map { |path| File.realpath(path) if File.file?(path) }.find { files.key?(it) }
     end
 
+    def self.find(paths) = compiled(paths) || on_disk(paths)
+
+    def self.on_disk(paths)
+      paths.find { |path| File.file?(path) } if Primitive.evaluator_linked?
+    end
+
+    # A bundled library stands in for a C extension as NAME.so.rb, or as NAME.rb.
     def self.feature_paths(feature)
-      candidates("#{feature.delete_suffix(".rb").delete_suffix(".so")}.rb")
+      return candidates(feature) if feature.end_with?(".rb")
+
+      stem = feature.delete_suffix(".so")
+      stand_ins = ["#{BUNDLED_FOLDER}/#{stem}.so.rb", "#{BUNDLED_FOLDER}/#{stem}.rb"]
+      feature.end_with?(".so") ? stand_ins : candidates("#{stem}.rb") + stand_ins
+    end
+
+    def self.run(path, receiver, wrapper)
+      index = files[path]
+      return Evaluator.run_file(path, receiver, wrapper) unless index
+
+      Primitive.program_file_run(index, receiver, wrapper)
     end
 
     def self.provided?(feature)
-      path = compiled(feature_paths(feature))
+      path = find(feature_paths(feature))
       path && (@loaded.include?(path) || Primitive.same?(@loading[path], Core.current_thread))
     end
 
@@ -48,7 +67,7 @@ module Core
       return false if @loaded.include?("#{feature.delete_suffix(".rb")}.rb")
       return false if @loaded.include?(feature) && !compiled(paths)
 
-      path = compiled(paths) || raise_missing(feature, paths)
+      path = find(paths) || raise_missing(feature, paths)
       if Primitive.same?(@loading[path], Core.current_thread)
         Core.warn_verbose("loading in progress, circular require considered harmful - #{path}")
         return false
@@ -61,7 +80,7 @@ module Core
     def self.run_feature(path)
       @loading[path] = Core.current_thread
       Core.while_autoloading(Core.autoloads_of(path)) do
-        Primitive.program_file_run(files[path], nil, nil)
+        run(path, nil, nil)
       end
       @loaded << path.dup
       true
@@ -72,15 +91,16 @@ module Core
 
     def self.load(name, wrap)
       paths = candidates(name) << File.expand_path(name)
-      path = compiled(paths) || raise_missing(name, paths)
+      path = find(paths) || raise_missing(name, paths)
       wrapper = Primitive.module?(wrap) ? wrap : Module.new if wrap
       receiver = Primitive.main_object.clone.extend(wrapper) if wrapper
-      Primitive.program_file_run(files[path], receiver, wrapper)
+      run(path, receiver, wrapper)
       true
     end
 
     def self.raise_missing(name, paths)
-      reason = " (it was not compiled into this program)" if paths.any? { |path| File.file?(path) }
+      is_there = paths.any? { |path| File.file?(path) }
+      reason = " (it was not compiled in; build with --open-world)" if is_there
       error = LoadError.new("cannot load such file -- #{name}#{reason}")
       Primitive.variable_put(error, :@path, name)
       raise error
@@ -90,7 +110,9 @@ module Core
   # The absolute path of a compiled file, from the path that backtraces show.
   def self.real_path_of(path)
     index = Primitive.program_file_count.times.find { Primitive.program_file_path(it) == path }
-    Primitive.program_file_real_path(index) if index
+    return Primitive.program_file_real_path(index) if index
+
+    File.realpath(path) if path.start_with?("/") && File.file?(path)
   end
 
   # Requires the constant's file. If that does not define the constant, it is gone.
@@ -170,6 +192,8 @@ module Kernel
     Core::Loader.require(File.absolute_path(Core.to_path(feature), folder))
   end
 
+  def gem(name, *requirements) = Gem.__activate(name, requirements)
+
   def autoload(name, path)
     Core.register_autoload(Core.innermost_module(Primitive.caller_frame), name, path)
   end
@@ -177,6 +201,12 @@ module Kernel
   def autoload?(name, inherit = true)
     Core.pending_autoload(Core.innermost_module(Primitive.caller_frame), name, inherit)
   end
+end
+
+# CRuby has these from the start. The compiler takes them in if the program names them.
+{ Gem: "rubygems", RbConfig: "rbconfig" }.each do |name, feature|
+  path = "#{Core::Loader::BUNDLED_FOLDER}/#{feature}.rb"
+  Primitive.set_autoload(Object, name, path) if Core::Loader.files.key?(path)
 end
 
 alias $: $LOAD_PATH

@@ -43,17 +43,4 @@ module Core
   def self.evaluate_in_module(mod, block)
     Primitive.call_callee(Primitive.proc_under(block, mod, false), mod, mod)
   end
-
-  # Runs a String with `receiver` as self, inside it or inside its singleton class.
-  def self.evaluate_within(receiver, in_singleton, args, frame)
-    check_arity(args.size, 1, 3)
-    code = Primitive.proc_within(compiled_source(args.first, frame), receiver, in_singleton)
-    Primitive.call_callee(code, receiver)
-  end
-
-  def self.compiled_source(source, frame)
-    text = to_str(source)
-    (full_frame?(frame) && frame.compiled(text)) ||
-      raise(NotImplementedError, "eval of a String that is computed at run time is not supported")
-  end
 end

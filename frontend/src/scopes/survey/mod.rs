@@ -14,20 +14,40 @@ use crate::hir::BodyKind;
 use crate::names::{Name, Names};
 use crate::syntax::has_receiver_named;
 
-pub fn survey(program: &prism::ProgramNode, names: &mut Names, is_core: bool) -> Scopes {
-    let mut survey = Survey {
-        found: Scopes::default(),
-        names,
-        is_core,
-        open: Vec::new(),
-        in_operand: Vec::new(),
-        calls_with_locals: Vec::new(),
-        defined_methods: FxHashSet::default(),
-        assigned_texts: FxHashMap::default(),
-    };
+/// With `shares_locals`, the top level's locals all get cells.
+pub fn survey(
+    program: &prism::ProgramNode,
+    names: &mut Names,
+    is_core: bool,
+    shares_locals: bool,
+) -> Scopes {
+    let mut survey = Survey::new(names, is_core);
     survey.in_scope(BodyKind::File, None, Some(program.locals()), |survey| {
         survey.visit_statements_node(&program.statements());
     });
+    if shares_locals {
+        survey.found.expose_locals(Scopes::FILE);
+    }
+    survey.finish()
+}
+
+/// Takes the program for a block in a file that has these locals, in cells.
+pub fn survey_evaluated(
+    program: &prism::ProgramNode,
+    names: &mut Names,
+    locals: &[&[u8]],
+) -> Scopes {
+    let mut survey = Survey::new(names, false);
+    survey.in_scope(BodyKind::File, None, None, |survey| {
+        for name in locals {
+            let local = survey.declare(name);
+            survey.found.scopes[Scopes::FILE].named_locals.push(local);
+        }
+        survey.in_scope(BodyKind::Block, None, None, |survey| {
+            survey.visit_statements_node(&program.statements());
+        });
+    });
+    survey.found.expose_locals(Scopes::FILE);
     survey.finish()
 }
 
@@ -52,7 +72,20 @@ struct OpenScope {
     parameters: Vec<LocalId>,
 }
 
-impl Survey<'_> {
+impl<'a> Survey<'a> {
+    fn new(names: &'a mut Names, is_core: bool) -> Self {
+        Self {
+            found: Scopes::default(),
+            names,
+            is_core,
+            open: Vec::new(),
+            in_operand: Vec::new(),
+            calls_with_locals: Vec::new(),
+            defined_methods: FxHashSet::default(),
+            assigned_texts: FxHashMap::default(),
+        }
+    }
+
     fn finish(mut self) -> Scopes {
         // A file that defines its own `eval` means that one.
         for (scope, name, offset) in self.calls_with_locals {
@@ -60,11 +93,7 @@ impl Survey<'_> {
                 continue;
             }
             self.found.calls_with_locals.insert((scope, offset));
-            let home = self.found.scopes[scope].home;
-            self.found.scopes[home].passes_frame = true;
-            for local in self.found.visible_locals(scope) {
-                self.found.locals[local].is_cell = true;
-            }
+            self.found.expose_locals(scope);
         }
         for local in self.found.locals.values_mut() {
             let repeats = self.found.scopes[local.scope].repeats;
@@ -108,7 +137,9 @@ impl Survey<'_> {
         self.open.push(OpenScope { id, open_loop: None, parameters: Vec::new() });
         for name in locals.iter().flatten() {
             let local = self.declare(name.as_slice());
-            self.found.scopes[id].named_locals.push(local);
+            if !matches!(name.as_slice(), [b'_', b'1'..=b'9']) {
+                self.found.scopes[id].named_locals.push(local);
+            }
         }
         self.in_operand.push(false);
         visit(self);

@@ -1,0 +1,84 @@
+//! Lowers one text for a program that is already running.
+
+use ruby_prism::{Options, Scope, Version};
+
+use super::{Finder, syntax_problems, unlowered};
+use crate::hir::BodyId;
+use crate::lower::{self, Source};
+use crate::primitives::Primitives;
+use crate::program::Program;
+use crate::{Diagnostic, encodings};
+
+pub struct Text<'a> {
+    pub source: &'a [u8],
+    /// Holds unless a magic comment says otherwise.
+    pub encoding: u8,
+    pub path: &'a str,
+    pub first_line: i32,
+    /// For `eval`. Without it, the text is a file.
+    pub context: Option<Context<'a>>,
+}
+
+pub struct Context<'a> {
+    pub locals: Vec<&'a [u8]>,
+    /// What backtraces call the code.
+    pub label: &'a [u8],
+}
+
+pub struct Lowered {
+    pub program: Program,
+    /// For `eval`, this gives the text as a Proc. It takes an Array of the cells of the context's
+    /// locals and then of `new_locals`, a `$~` cell, and a block.
+    pub main: BodyId,
+    pub new_locals: Vec<Vec<u8>>,
+}
+
+/// The error is the message of a SyntaxError.
+pub fn lower_text(text: &Text, primitives: Primitives) -> Result<Lowered, String> {
+    let mut options = Options::default().version(Version::CRuby4_0).line(text.first_line);
+    options = options.encoding(encodings::name(text.encoding));
+    if let Some(context) = &text.context {
+        let locals = context.locals.iter().map(|name| name.to_vec()).collect();
+        options = options.scopes(vec![Scope::default().locals(locals), Scope::default()]);
+    }
+    let options = options.build();
+    let parsed = ruby_prism::parse_with_options(text.source, &options);
+
+    let mut program = Program::new(primitives);
+    let file = program.files.push(unlowered(text.path, text.path.as_ref(), Vec::new()));
+    let encoding = encodings::of_source(text.source).ok().flatten().unwrap_or(text.encoding);
+    let source = Source { encoding, ..Source::new(file, text.path) };
+    let mut problems = syntax_problems(&parsed);
+    let (mut finder, mut new_locals) = (Finder::blind(), Vec::new());
+    if problems.is_empty() {
+        problems = match &text.context {
+            Some(context) => {
+                let root = parsed.node().as_program_node().expect("Prism's root is a program");
+                new_locals.extend(root.locals().iter().map(|name| name.as_slice().to_vec()));
+                let added = new_locals.iter().map(Vec::as_slice);
+                let locals: Vec<&[u8]> = context.locals.iter().copied().chain(added).collect();
+                lower::lower_evaluated(
+                    &mut program,
+                    &mut finder,
+                    source,
+                    &root,
+                    &locals,
+                    context.label,
+                )
+            }
+            None => lower::lower_file(&mut program, &mut finder, source, &parsed),
+        };
+    }
+    if problems.is_empty() {
+        program.files[file].bodies = 0..program.bodies.next_id().0;
+        crate::refinements::apply(&mut program);
+        return Ok(Lowered { program, main: BodyId(0), new_locals });
+    }
+    let describe = |problem| {
+        let Diagnostic { message, excerpt, .. } = Diagnostic::new(text.path, text.source, problem);
+        let line =
+            excerpt.map_or(1, |excerpt| excerpt.line as i64) - 1 + i64::from(text.first_line);
+        format!("{}:{line}: {message}", text.path)
+    };
+    Err(problems.into_iter().map(describe).collect::<Vec<_>>().join("\n"))
+}
