@@ -13,8 +13,14 @@ module RbConfig
     "arch" => RUBY_PLATFORM, "host" => "#{cpu}-pc-#{os}-gnu",
     "host_cpu" => cpu, "target_cpu" => cpu, "host_os" => "#{os}-gnu", "target_os" => os,
     "EXEEXT" => "", "DLEXT" => "so", "SOEXT" => "so", "LIBEXT" => "a", "OBJEXT" => "o",
-    "PATH_SEPARATOR" => File::PATH_SEPARATOR, "ENABLE_SHARED" => "no", "CROSS_COMPILING" => "no"
+    "PATH_SEPARATOR" => File::PATH_SEPARATOR, "ENABLE_SHARED" => "no", "CROSS_COMPILING" => "no",
+    "UNICODE_VERSION" => "17.0.0", "UNICODE_EMOJI_VERSION" => "17.0"
   }.transform_values(&:dup)
+
+  TOPDIR = nil
+
+  # Programs use this to start another Ruby, which has to be on the PATH.
+  def self.ruby = +"ruby"
 end
 
 CROSS_COMPILING = nil

@@ -191,9 +191,9 @@ class Addrinfo
     @family = family if @family == Socket::PF_UNSPEC
     port = Core.to_long(port_or_path)
     hinted_type = @type == 0 ? Socket::SOCK_DGRAM : @type
-    found = Core::Sockets.resolve(Core.to_str(ip), port, @family, hinted_type, @protocol,
+    found = Core::Sockets.resolve(Core.to_str(ip), nil, @family, hinted_type, @protocol,
                                   Socket::AI_NUMERICHOST)
-    @address = found.first.to_sockaddr
+    @address = found.first.to_sockaddr.bytesplice(2, 2, [port].pack("n"))
     __remember_names(name && Core.to_str(name), port)
     @address
   end
