@@ -3,6 +3,7 @@
 #define SPINEL_TEXT_H
 
 #include "runtime.h"
+#include "spinel_native.h"
 
 #include "../../primitives/text.def"
 
@@ -231,6 +232,8 @@ __attribute__((format(printf, 2, 3))) void sp_append_format(SpString *string, co
 /* Appends a piece of `source` as String#<< would. Returns false if it raised. */
 bool sp_append_piece(SpString *string, SpString *source, int64_t offset, int64_t size);
 
+/* Copies the bytes, and frees them. */
+SpString *sp_take_native_string(SpNativeBytes text, uint8_t encoding);
 /* A US-ASCII String of bytes that are known to be ASCII. */
 SpString *sp_new_ascii_string(const void *bytes, size_t size);
 

@@ -1,8 +1,6 @@
 /* Case mapping. Outside Unicode, only ASCII letters change here. */
 #include "text.h"
 
-#include "spinel_native.h"
-
 /* runtime/core/text/string_case.rb has the same numbers. */
 typedef enum Mapping { UPCASE, DOWNCASE, CAPITALIZE, SWAPCASE, FOLD } Mapping;
 enum { ONLY_ASCII = 1, TURKIC = 2 };

@@ -1,8 +1,6 @@
 /* The table of encodings, and how each turns bytes into characters. */
 #include "text.h"
 
-#include "spinel_native.h"
-
 #include <strings.h>
 
 const uint8_t sp_schemes[SP_ENCODING_COUNT] = {

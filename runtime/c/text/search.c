@@ -50,6 +50,11 @@ Any sp_string_find(String string, String needle, Int offset) {
     return found < 0 ? SP_NIL : sp_fixnum(found);
 }
 
+Any sp_string_find_bytes(String string, String needle, Int offset, Int stop) {
+    const uint8_t *at = memmem(string->bytes + offset, stop - offset, needle->bytes, needle->size);
+    return at == NULL ? SP_NIL : sp_fixnum(at - string->bytes);
+}
+
 static inline bool has_bytes_at(SpString *string, SpString *needle, int64_t offset) {
     return needle->size == 0 || (string->bytes[offset] == needle->bytes[0] &&
                                  memcmp(string->bytes + offset, needle->bytes, needle->size) == 0);

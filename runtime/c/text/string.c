@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 /* A String of bytes that it does not own. */
 static inline SpString *borrowing_string(const uint8_t *bytes, int64_t size, uint8_t encoding) {
@@ -55,6 +56,14 @@ SpString *sp_new_string_c(const char *text) {
 SpString *sp_new_ascii_string(const void *bytes, size_t size) {
     SpString *string = copied_string(bytes, size, SP_ENCODING_US_ASCII);
     string->header.second = SP_RANGE_ASCII;
+    return string;
+}
+
+SpString *sp_take_native_string(SpNativeBytes text, uint8_t encoding) {
+    SpString *string = sp_new_string(text.bytes, text.size, encoding);
+    if (text.size > 0) {
+        free(text.bytes);
+    }
     return string;
 }
 

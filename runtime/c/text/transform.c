@@ -1,10 +1,6 @@
 /* New Strings made from old ones: repeated, padded, reversed and advanced. */
 #include "text.h"
 
-#include "spinel_native.h"
-
-#include <stdlib.h>
-
 /* An empty String with room for `count` times `size` bytes and `extra` more, or NULL if it raised.
  */
 static SpString *string_for(int64_t count, int64_t size, int64_t extra, uint8_t encoding) {
@@ -87,11 +83,7 @@ String sp_string_reverse(String string) {
 
 String sp_string_normalize(String string, Int form) {
     SpNativeBytes text = sp_native_normalize(string->bytes, string->size, form);
-    SpString *result = sp_new_string(text.bytes, text.size, sp_encoding_of(string));
-    if (text.size > 0) {
-        free(text.bytes);
-    }
-    return result;
+    return sp_take_native_string(text, sp_encoding_of(string));
 }
 
 /* ---- String#succ ---- */

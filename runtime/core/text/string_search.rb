@@ -75,7 +75,7 @@ class String
 
   def __starts_with?(prefix)
     if Primitive.kind_of?(prefix, Regexp)
-      match = $~ = Primitive.regexp_match_at(prefix, prefix.__program, self, 0, 0)
+      match = $~ = Primitive.regexp_match_at(prefix, prefix.__program, self, 0)
       !match.nil?
     else
       Primitive.string_starts_with(self, Core.to_str(prefix))

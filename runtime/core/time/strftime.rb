@@ -6,6 +6,9 @@ module Core
       @year, @month, @day = Calendar.date(time.__days)
     end
 
+    def year_day = @time.yday
+    def commercial_week = Calendar.commercial_week(@time.__days)
+
     def format(template)
       text = template.b
       out = template.__blank
@@ -36,7 +39,7 @@ module Core
       when "m" then number(@month, 2)
       when "d" then number(@day, 2)
       when "e" then number(@day, 2, " ")
-      when "j" then number(@time.yday, 3)
+      when "j" then number(year_day, 3)
       when "H" then number(@time.hour, 2)
       when "k" then number(@time.hour, 2, " ")
       when "I" then number((@time.hour - 1) % 12 + 1, 2)
@@ -51,12 +54,12 @@ module Core
     end
 
     def weekly(letter)
-      year, week = Calendar.commercial_week(@time.__days) if "GgV".include?(letter)
+      year, week = commercial_week if "GgV".include?(letter)
       case letter
       when "u" then number((@time.wday - 1) % 7 + 1, 1)
       when "w" then number(@time.wday, 1)
-      when "U" then number((@time.yday + 6 - @time.wday) / 7, 2)
-      when "W" then number((@time.yday + 6 - (@time.wday - 1) % 7) / 7, 2)
+      when "U" then number((year_day + 6 - @time.wday) / 7, 2)
+      when "W" then number((year_day + 6 - (@time.wday - 1) % 7) / 7, 2)
       when "G" then number(year, year < 0 ? 5 : 4)
       when "g" then number(year % 100, 2)
       when "V" then number(week, 2)
@@ -80,17 +83,20 @@ module Core
     end
 
     def combination(letter)
-      template =
-        case letter
-        when "c" then "%a %b %e %H:%M:%S %Y"
-        when "D", "x" then "%m/%d/%y"
-        when "F" then "%Y-%m-%d"
-        when "T", "X" then "%H:%M:%S"
-        when "R" then "%H:%M"
-        when "r" then "%I:%M:%S %p"
-        when "v" then "%e-%^b-%Y"
-        end
-      template && word(TimeFormatter.new(@time).format(template), :itself)
+      template = template_of(letter)
+      template && word(dup.format(template), :itself)
+    end
+
+    def template_of(letter)
+      case letter
+      when "c" then "%a %b %e %H:%M:%S %Y"
+      when "D", "x" then "%m/%d/%y"
+      when "F" then "%Y-%m-%d"
+      when "T", "X" then "%H:%M:%S"
+      when "R" then "%H:%M"
+      when "r" then "%I:%M:%S %p"
+      when "v" then "%e-%^b-%Y"
+      end
     end
 
     # The last flag that chooses one wins.
@@ -131,9 +137,9 @@ module Core
       hours, rest = seconds.abs.divmod(3600)
       tail = offset_tail(rest, colons)
       digits = [(@width || 0) - tail.size - 1, 2].max
-      return "#{sign}#{hours}".rjust(unpadded && !@width ? 0 : digits + 1) << tail if filler("0") == " "
+      return "#{sign}#{hours.to_s.rjust(digits, "0")}#{tail}" if filler("0") == "0"
 
-      "#{sign}#{hours.to_s.rjust(digits, "0")}#{tail}"
+      "#{sign}#{hours}".rjust(unpadded && !@width ? 0 : digits + 1) << tail
     end
 
     def offset_tail(seconds, colons)

@@ -22,7 +22,6 @@ SpMatch *sp_new_match(SpValue pattern, SpValue program, SpString *string) {
     bool literal = sp_header(program)->kind == SP_KIND_STRING;
     const SpPatternFacts *facts = literal ? NULL : &((SpRegexpProgram *)program)->facts;
     pattern = literal ? sp_string_frozen_copy((String)pattern) : pattern;
-    string = (SpString *)sp_string_frozen_copy(string);
     SpMatch *match = allocate_match(literal ? 1 : facts->group_count + 1);
     match->pattern = pattern;
     match->names = literal ? NULL : facts->names;

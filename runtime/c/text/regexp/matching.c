@@ -189,13 +189,12 @@ static void record_offsets(SpMatch *match, int64_t base) {
     }
 }
 
-static SpValue result_of(Outcome outcome, SpValue regexp, SpValue program, SpString *string,
-                         int64_t base) {
+static SpValue result_of(Outcome outcome, SpValue regexp, SpValue program, SpString *string) {
     if (outcome != MATCHED) {
         return outcome == MISSED ? SP_NIL : SP_UNWIND;
     }
-    SpMatch *match = sp_new_match(regexp, program, string);
-    record_offsets(match, base);
+    SpMatch *match = sp_new_match(regexp, program, (SpString *)sp_string_frozen_copy(string));
+    record_offsets(match, 0);
     return (SpValue)match;
 }
 
@@ -205,21 +204,36 @@ Any sp_regexp_find(Any regexp, Any program, String string, Int offset) {
 }
 
 Any sp_regexp_search(Any regexp, Any program, String string, Int offset) {
-    return result_of(search(regexp, program, string, offset), regexp, program, string, 0);
+    return result_of(search(regexp, program, string, offset), regexp, program, string);
 }
 
-Any sp_regexp_match_at(Any regexp, Any program, String string, Int base, Int offset) {
-    SpString rest = {string->header, string->size - base, string->bytes + base, 0};
-    rest.header.flags = 0;
-    rest.header.second = sp_code_range(string);
+Any sp_regexp_match_at(Any regexp, Any program, String string, Int offset) {
     Outcome outcome =
-        run_program(regexp, (SpRegexpProgram *)program, SP_FORM_ANCHORED, &rest, offset - base);
-    return result_of(outcome, regexp, program, string, base);
+        run_program(regexp, (SpRegexpProgram *)program, SP_FORM_ANCHORED, string, offset);
+    return result_of(outcome, regexp, program, string);
+}
+
+Any sp_regexp_scan(Any regexp, Any program, String string, Int base, Int offset, Bool anchored) {
+    SpString rest = {.size = string->size - base, .bytes = string->bytes + base};
+    rest.header.first = sp_encoding_of(string);
+    rest.header.second = sp_code_range(string);
+    /* PCRE2 must not read UTF-8 from the middle of a character. */
+    if (!sp_all_ascii(string) && sp_string_char_start(string, offset) != offset) {
+        rest.header.first = SP_ENCODING_BINARY;
+    }
+    int form = anchored ? SP_FORM_ANCHORED : 0;
+    Outcome outcome = run_program(regexp, (SpRegexpProgram *)program, form, &rest, offset - base);
+    if (outcome != MATCHED) {
+        return outcome == MISSED ? SP_NIL : SP_UNWIND;
+    }
+    SpMatch *match = sp_new_match(regexp, program, NULL);
+    record_offsets(match, base);
+    return (SpValue)match;
 }
 
 Any sp_regexp_search_backwards(Any regexp, Any program, String string, Int offset) {
     for (;; offset = sp_string_char_start(string, offset - 1)) {
-        SpValue match = sp_regexp_match_at(regexp, program, string, 0, offset);
+        SpValue match = sp_regexp_match_at(regexp, program, string, offset);
         if (match != SP_NIL || offset == 0) {
             return match;
         }

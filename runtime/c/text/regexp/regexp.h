@@ -129,7 +129,7 @@ typedef struct SpMatch {
     SpValue pattern;
     /* NULL for a String pattern. */
     SpArray *names;
-    /* Frozen. */
+    /* Frozen, or NULL for a scanner's match. */
     SpString *string;
     int64_t count;
     /* A start and an end for each group. */

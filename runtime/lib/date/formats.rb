@@ -1,0 +1,69 @@
+module Core
+  # The Japanese eras: a letter, the first day, and the year before the first.
+  JAPANESE_ERAS = [["R", 2_458_605, 2018], ["H", 2_447_535, 1988], ["S", 2_424_875, 1925],
+                   ["T", 2_419_614, 1911], ["M", 2_405_160, 1867]].freeze
+
+  # Date#strftime. The Time gives the clock, and the Date the calendar.
+  class DateFormatter < TimeFormatter
+    def initialize(date)
+      @date = date
+      @time = Time.at(date.__instant - Days::UNIX_EPOCH * 86_400, in: date.__offset)
+      @year = date.year
+      @month = date.month
+      @day = date.day
+    end
+
+    def year_day = @date.yday
+    def commercial_week = [@date.cwyear, @date.cweek]
+    def zone_name = @time.strftime("%:z")
+    def numeric(letter) = letter == "Q" ? number((@time.to_r * 1000).floor, 1) : super
+    def template_of(letter) = letter == "+" ? "%a %b %e %H:%M:%S %Z %Y" : super
+  end
+end
+
+class Date
+  def strftime(template = "%F") = Core::DateFormatter.new(self).format(Core.to_str(template))
+  def __text(template) = Core::DateFormatter.new(self).format(template).force_encoding("US-ASCII")
+
+  def to_s
+    text = Primitive.format("%0*d-%02d-%02d", [year < 0 ? 5 : 4, year, month, day])
+    text.force_encoding("US-ASCII")
+  end
+
+  def iso8601 = __text("%F")
+  alias xmlschema iso8601
+
+  def rfc3339 = __text("%FT%T%:z")
+
+  def rfc2822 = __text("%a, %-d %b %Y %T %z")
+  alias rfc822 rfc2822
+
+  def httpdate = __with(jd, __seconds - __offset, 0).__text("%a, %d %b %Y %T GMT")
+
+  def ctime = __text("%a %b %e %T %Y")
+  alias asctime ctime
+
+  def jisx0301
+    letter, _, base = Core::JAPANESE_ERAS.find { |_, first_day, _| jd >= first_day }
+    __text(letter ? "#{letter}#{(year - base).to_s.rjust(2, "0")}.%m.%d" : "%F")
+  end
+
+  def inspect
+    days, seconds = __instant.divmod(86_400)
+    fields = [days, seconds.floor, Core.to_exact(seconds % 1 * 10**9).inspect, __offset, start]
+    details = Primitive.format("((%dj,%ds,%sn),%+ds,%.0fj)", fields)
+    "#<#{self.class}: #{self} #{details}>".force_encoding("US-ASCII")
+  end
+end
+
+class DateTime
+  def strftime(template = "%FT%T%:z") = super
+  def to_s = __text("%FT%T%:z")
+
+  def iso8601(digits = 0) = __text("%F") << __clock_text(digits)
+  alias xmlschema iso8601
+  alias rfc3339 iso8601
+
+  def jisx0301(digits = 0) = super() << __clock_text(digits)
+  def __clock_text(digits) = __text("T%T#{".%#{digits}N" if Core.to_long(digits) > 0}%:z")
+end
