@@ -1,126 +1,124 @@
 require "stringio/output"
 
-module Core
-  # A StringIO's String and its place in it. Copies of the StringIO share one.
-  class StringCursor
-    def initialize(string, encoding, appends)
-      @string = string
-      @encoding = encoding
-      @appends = appends
-      @offset = 0
-      @line_number = 0
+# A StringIO's String and its place in it. Copies of the StringIO share one.
+class Core::StringCursor
+  def initialize(string, encoding, appends)
+    @string = string
+    @encoding = encoding
+    @appends = appends
+    @offset = 0
+    @line_number = 0
+  end
+
+  def string = @string
+  def offset = @offset
+  def line_number = @line_number
+  def size = @string ? @string.bytesize : 0
+  def remaining = size > @offset ? size - @offset : 0
+  def encoding = @encoding || @string&.encoding
+
+  def string=(string)
+    @string = string
+  end
+
+  def offset=(offset)
+    @offset = offset
+  end
+
+  def line_number=(number)
+    @line_number = number
+  end
+
+  def encoding=(encoding)
+    @encoding = encoding
+  end
+
+  # The String as it is read.
+  def text
+    if @encoding.nil? || @encoding == @string.encoding
+      @string
+    else
+      @string.__relabelled(@encoding.__index)
     end
+  end
 
-    def string = @string
-    def offset = @offset
-    def line_number = @line_number
-    def size = @string ? @string.bytesize : 0
-    def remaining = size > @offset ? size - @offset : 0
-    def encoding = @encoding || @string&.encoding
+  # Takes at most `count` bytes.
+  def take(count)
+    count = remaining if count > remaining
+    piece = count > 0 ? Primitive.string_piece(@string, @offset, count) : +""
+    @offset += count
+    Primitive.string_set_encoding(piece, encoding.__index) if encoding
+    piece
+  end
 
-    def string=(string)
-      @string = string
+  def write(bytes)
+    @offset = size if @appends
+    if @offset == size
+      Primitive.string_append_bytes(@string, bytes)
+    else
+      overwrite(@offset, bytes.bytesize, bytes)
     end
+    @offset += bytes.bytesize
+  end
 
-    def offset=(offset)
-      @offset = offset
-    end
+  def unread(bytes)
+    start = @offset > bytes.bytesize ? @offset - bytes.bytesize : 0
+    overwrite(start, @offset - start, bytes)
+    @offset = start
+  end
 
-    def line_number=(number)
-      @line_number = number
-    end
+  # Replaces up to `count` bytes, filling any gap before them with NULs.
+  def overwrite(start, count, bytes)
+    resize(start) if start > size
+    count = size - start if count > size - start
+    Primitive.string_splice(@string, start, count, bytes.__relabelled(@string.encoding.__index))
+  end
 
-    def encoding=(encoding)
-      @encoding = encoding
-    end
+  def resize(count)
+    return Primitive.string_keep(@string, 0, count) if count <= size
 
-    # The String as it is read.
-    def text
-      if @encoding.nil? || @encoding == @string.encoding
-        @string
-      else
-        @string.__relabelled(@encoding.__index)
-      end
-    end
+    Primitive.string_append_bytes(@string, "\0" * (count - size))
+  end
 
-    # Takes at most `count` bytes.
-    def take(count)
-      count = remaining if count > remaining
-      piece = count > 0 ? Primitive.string_piece(@string, @offset, count) : +""
-      @offset += count
-      Primitive.string_set_encoding(piece, encoding.__index) if encoding
-      piece
-    end
+  # The limit is negative if there is none.
+  def next_line(separator, limit, chomp)
+    return if remaining == 0
 
-    def write(bytes)
-      @offset = size if @appends
-      if @offset == size
-        Primitive.string_append_bytes(@string, bytes)
-      else
-        overwrite(@offset, bytes.bytesize, bytes)
-      end
-      @offset += bytes.bytesize
-    end
+    line = separator&.empty? ? next_paragraph(limit, chomp) : next_record(separator, limit, chomp)
+    @line_number += 1 if line
+    line
+  end
 
-    def unread(bytes)
-      start = @offset > bytes.bytesize ? @offset - bytes.bytesize : 0
-      overwrite(start, @offset - start, bytes)
-      @offset = start
-    end
+  def next_record(separator, limit, chomp)
+    stop = limit >= 0 && limit < remaining ? char_end(@offset + limit) : size
+    found = separator && Primitive.string_find_bytes(@string, separator, @offset, stop)
+    return take(stop - @offset) unless found
 
-    # Replaces up to `count` bytes, filling any gap before them with NULs.
-    def overwrite(start, count, bytes)
-      resize(start) if start > size
-      count = size - start if count > size - start
-      Primitive.string_splice(@string, start, count, bytes.__relabelled(@string.encoding.__index))
-    end
+    line = take(found + separator.bytesize - @offset)
+    chomp ? line.byteslice(0, chomped_size(line, separator)) : line
+  end
 
-    def resize(count)
-      return Primitive.string_keep(@string, 0, count) if count <= size
+  def chomped_size(line, separator)
+    separator == "\n" ? Primitive.string_chomped_size(line) : line.bytesize - separator.bytesize
+  end
 
-      Primitive.string_append_bytes(@string, "\0" * (count - size))
-    end
+  # A paragraph keeps all the newlines after it.
+  def next_paragraph(limit, chomp)
+    @offset += 1 while @string.getbyte(@offset) == 10
+    return if remaining == 0
 
-    # The limit is negative if there is none.
-    def next_line(separator, limit, chomp)
-      return if remaining == 0
+    stop = limit >= 0 && limit < remaining ? char_end(@offset + limit) : size
+    gap = /\r?\n(?:\r?\n)+/.__search(@string.byteslice(@offset, stop - @offset).b, 0)
+    return take(stop - @offset) unless gap
 
-      line = separator&.empty? ? next_paragraph(limit, chomp) : next_record(separator, limit, chomp)
-      @line_number += 1 if line
-      line
-    end
+    line = take(gap.byteend(0))
+    chomp ? line.byteslice(0, gap.bytebegin(0)) : line
+  end
 
-    def next_record(separator, limit, chomp)
-      stop = limit >= 0 && limit < remaining ? char_end(@offset + limit) : size
-      found = separator && Primitive.string_find_bytes(@string, separator, @offset, stop)
-      return take(stop - @offset) unless found
-
-      line = take(found + separator.bytesize - @offset)
-      chomp ? line.byteslice(0, chomped_size(line, separator)) : line
-    end
-
-    def chomped_size(line, separator)
-      separator == "\n" ? Primitive.string_chomped_size(line) : line.bytesize - separator.bytesize
-    end
-
-    # A paragraph keeps all the newlines after it.
-    def next_paragraph(limit, chomp)
-      @offset += 1 while @string.getbyte(@offset) == 10
-      return if remaining == 0
-
-      stop = limit >= 0 && limit < remaining ? char_end(@offset + limit) : size
-      gap = /\r?\n(?:\r?\n)+/.__search(@string.byteslice(@offset, stop - @offset).b, 0)
-      return take(stop - @offset) unless gap
-
-      line = take(gap.byteend(0))
-      chomp ? line.byteslice(0, gap.bytebegin(0)) : line
-    end
-
-    # The first character boundary at or after an offset.
-    def char_end(offset)
-      start = Primitive.string_char_start(text, offset)
-      start == offset ? offset : start + Primitive.string_char_size(text, start)
-    end
+  # The first character boundary at or after an offset.
+  def char_end(offset)
+    start = Primitive.string_char_start(text, offset)
+    start == offset ? offset : start + Primitive.string_char_size(text, start)
   end
 end
 

@@ -1,50 +1,48 @@
-module Core
-  # Series in fixed point: an Integer stands for itself divided by `one`, a power of ten.
-  module FixedPoint
-    GUARD_DIGITS = 12
+# Series in fixed point: an Integer stands for itself divided by `one`, a power of ten.
+module Core::FixedPoint
+  GUARD_DIGITS = 12
 
-    # Yields a `one` with enough places, and rounds the block's result to `digits`.
-    def self.compute(digits, extra_places = 0)
-      places = digits + GUARD_DIGITS + [extra_places, 0].max
-      BigDecimal.__finite(yield(10**places), -places).__to_precision(digits)
+  # Yields a `one` with enough places, and rounds the block's result to `digits`.
+  def self.compute(digits, extra_places = 0)
+    places = digits + GUARD_DIGITS + [extra_places, 0].max
+    BigDecimal.__finite(yield(10**places), -places).__to_precision(digits)
+  end
+
+  def self.of(number, one) = (number.to_r * one).round
+
+  # Adds up terms until they vanish. The block gives the next from the last and its place.
+  def self.series(term)
+    sum = 0
+    (1..).each do |index|
+      return sum if term.abs <= 1
+
+      sum += term
+      term = yield(term, index)
     end
+  end
 
-    def self.of(number, one) = (number.to_r * one).round
+  def self.exp(x, one) = series(one) { |term, n| term * x / one / n }
 
-    # Adds up terms until they vanish. The block gives the next from the last and its place.
-    def self.series(term)
-      sum = 0
-      (1..).each do |index|
-        return sum if term.abs <= 1
+  # The inverse tangent, or with a sign of 1 the hyperbolic one, of a small x.
+  def self.inverse_tangent(x, one, sign = -1)
+    square = sign * x * x / one
+    series(x) { |term, n| term * square / one * (2 * n - 1) / (2 * n + 1) }
+  end
 
-        sum += term
-        term = yield(term, index)
-      end
-    end
+  # Square roots bring x near 1, where the series is quick.
+  def self.log(x, one)
+    8.times { x = Integer.sqrt(x * one) }
+    512 * inverse_tangent((x - one) * one / (x + one), one, 1)
+  end
 
-    def self.exp(x, one) = series(one) { |term, n| term * x / one / n }
+  def self.checked_digits(digits, name)
+    digits = Core.to_int(digits)
+    digits > 0 ? digits : raise(ArgumentError, "Zero or negative precision for #{name}")
+  end
 
-    # The inverse tangent, or with a sign of 1 the hyperbolic one, of a small x.
-    def self.inverse_tangent(x, one, sign = -1)
-      square = sign * x * x / one
-      series(x) { |term, n| term * square / one * (2 * n - 1) / (2 * n + 1) }
-    end
-
-    # Square roots bring x near 1, where the series is quick.
-    def self.log(x, one)
-      8.times { x = Integer.sqrt(x * one) }
-      512 * inverse_tangent((x - one) * one / (x + one), one, 1)
-    end
-
-    def self.checked_digits(digits, name)
-      digits = Core.to_int(digits)
-      digits > 0 ? digits : raise(ArgumentError, "Zero or negative precision for #{name}")
-    end
-
-    def self.operand(value, digits)
-      BigDecimal(0).__operand(value, digits + GUARD_DIGITS) ||
-        raise(ArgumentError, "#{value.inspect} can't be coerced into BigDecimal")
-    end
+  def self.operand(value, digits)
+    BigDecimal(0).__operand(value, digits + GUARD_DIGITS) ||
+      raise(ArgumentError, "#{value.inspect} can't be coerced into BigDecimal")
   end
 end
 

@@ -1,29 +1,27 @@
 require "bigdecimal"
 
-module Core
-  module FixedPoint
-    # By Machin's formula.
-    def self.pi(one) = 16 * inverse_tangent(one / 5, one) - 4 * inverse_tangent(one / 239, one)
+module Core::FixedPoint
+  # By Machin's formula.
+  def self.pi(one) = 16 * inverse_tangent(one / 5, one) - 4 * inverse_tangent(one / 239, one)
 
-    def self.sin(x, one)
-      x %= 2 * pi(one)
-      series(x) { |term, n| -term * x / one * x / one / (2 * n * (2 * n + 1)) }
-    end
+  def self.sin(x, one)
+    x %= 2 * pi(one)
+    series(x) { |term, n| -term * x / one * x / one / (2 * n * (2 * n + 1)) }
+  end
 
-    # Each turn halves the angle.
-    def self.atan(x, one)
-      4.times { x = x * one / (one + Integer.sqrt(one * one + x * x)) }
-      16 * inverse_tangent(x, one)
-    end
+  # Each turn halves the angle.
+  def self.atan(x, one)
+    4.times { x = x * one / (one + Integer.sqrt(one * one + x * x)) }
+    16 * inverse_tangent(x, one)
+  end
 
-    # For a function of a finite argument, whose result may be much smaller than 1.
-    def self.apply(value, digits, name)
-      digits = checked_digits(digits, name)
-      x = operand(value, digits)
-      return BigDecimal::NAN unless x.finite?
+  # For a function of a finite argument, whose result may be much smaller than 1.
+  def self.apply(value, digits, name)
+    digits = checked_digits(digits, name)
+    x = operand(value, digits)
+    return BigDecimal::NAN unless x.finite?
 
-      compute(digits, x.exponent.abs + x.n_significant_digits) { |one| yield of(x, one), one }
-    end
+    compute(digits, x.exponent.abs + x.n_significant_digits) { |one| yield of(x, one), one }
   end
 end
 

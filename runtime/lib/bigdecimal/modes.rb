@@ -45,45 +45,43 @@ class BigDecimal < Numeric
   def self.save_limit(&) = Core::DecimalModes.restoring(:limit, &)
 end
 
-module Core
-  # BigDecimal's settings, which each fiber has for itself.
-  module DecimalModes
-    DEFAULTS = { exceptions: 0, rounding: BigDecimal::ROUND_HALF_UP, limit: 0 }.freeze
-    ROUNDINGS = { up: 1, down: 2, truncate: 2, half_up: 3, default: 3, half_down: 4, ceiling: 5,
-                  ceil: 5, floor: 6, half_even: 7, banker: 7 }.freeze
+# BigDecimal's settings, which each fiber has for itself.
+module Core::DecimalModes
+  DEFAULTS = { exceptions: 0, rounding: BigDecimal::ROUND_HALF_UP, limit: 0 }.freeze
+  ROUNDINGS = { up: 1, down: 2, truncate: 2, half_up: 3, default: 3, half_down: 4, ceiling: 5,
+                ceil: 5, floor: 6, half_even: 7, banker: 7 }.freeze
 
-    def self.all = Primitive.get(Fiber.current, :decimal_modes) || DEFAULTS
-    def self.[](name) = all[name]
+  def self.all = Primitive.get(Fiber.current, :decimal_modes) || DEFAULTS
+  def self.[](name) = all[name]
 
-    def self.[]=(name, value)
-      Primitive.set(Fiber.current, :decimal_modes, all.merge(name => value))
+  def self.[]=(name, value)
+    Primitive.set(Fiber.current, :decimal_modes, all.merge(name => value))
+  end
+
+  def self.restoring(name)
+    previous = self[name]
+    yield
+  ensure
+    self[name] = previous
+  end
+
+  # The number of a rounding mode that is given by number, by name or as `half:`.
+  def self.rounding(mode)
+    if Primitive.hash?(mode)
+      return mode[:half] ? ROUNDINGS[:"half_#{Core.rounding_mode(mode[:half])}"] : self[:rounding]
     end
 
-    def self.restoring(name)
-      previous = self[name]
-      yield
-    ensure
-      self[name] = previous
-    end
+    number = Primitive.symbol?(mode) ? ROUNDINGS[mode] : Core.to_c_int(mode)
+    number&.between?(1, 7) ? number : raise(ArgumentError, "invalid rounding mode")
+  end
 
-    # The number of a rounding mode that is given by number, by name or as `half:`.
-    def self.rounding(mode)
-      if Primitive.hash?(mode)
-        return mode[:half] ? ROUNDINGS[:"half_#{Core.rounding_mode(mode[:half])}"] : self[:rounding]
-      end
+  # Raises for an infinity or NaN, if the mode asks for that.
+  def self.check(float)
+    flag = float.nan? ? BigDecimal::EXCEPTION_NaN : BigDecimal::EXCEPTION_INFINITY
+    refuse(float) if !float.finite? && self[:exceptions].anybits?(flag)
+  end
 
-      number = Primitive.symbol?(mode) ? ROUNDINGS[mode] : Core.to_c_int(mode)
-      number&.between?(1, 7) ? number : raise(ArgumentError, "invalid rounding mode")
-    end
-
-    # Raises for an infinity or NaN, if the mode asks for that.
-    def self.check(float)
-      flag = float.nan? ? BigDecimal::EXCEPTION_NaN : BigDecimal::EXCEPTION_INFINITY
-      refuse(float) if !float.finite? && self[:exceptions].anybits?(flag)
-    end
-
-    def self.refuse(float)
-      raise FloatDomainError, "Computation results in '#{float}'#{" (Not a Number)" if float.nan?}"
-    end
+  def self.refuse(float)
+    raise FloatDomainError, "Computation results in '#{float}'#{" (Not a Number)" if float.nan?}"
   end
 end

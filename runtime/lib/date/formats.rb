@@ -1,24 +1,22 @@
-module Core
-  # The Japanese eras: a letter, the first day, and the year before the first.
-  JAPANESE_ERAS = [["R", 2_458_605, 2018], ["H", 2_447_535, 1988], ["S", 2_424_875, 1925],
-                   ["T", 2_419_614, 1911], ["M", 2_405_160, 1867]].freeze
+# The Japanese eras: a letter, the first day, and the year before the first.
+Core::JAPANESE_ERAS = [["R", 2_458_605, 2018], ["H", 2_447_535, 1988], ["S", 2_424_875, 1925],
+                 ["T", 2_419_614, 1911], ["M", 2_405_160, 1867]].freeze
 
-  # Date#strftime. The Time gives the clock, and the Date the calendar.
-  class DateFormatter < TimeFormatter
-    def initialize(date)
-      @date = date
-      @time = Time.at(date.__instant - Days::UNIX_EPOCH * 86_400, in: date.__offset)
-      @year = date.year
-      @month = date.month
-      @day = date.day
-    end
-
-    def year_day = @date.yday
-    def commercial_week = [@date.cwyear, @date.cweek]
-    def zone_name = @time.strftime("%:z")
-    def numeric(letter) = letter == "Q" ? number((@time.to_r * 1000).floor, 1) : super
-    def template_of(letter) = letter == "+" ? "%a %b %e %H:%M:%S %Z %Y" : super
+# Date#strftime. The Time gives the clock, and the Date the calendar.
+class Core::DateFormatter < Core::TimeFormatter
+  def initialize(date)
+    @date = date
+    @time = Time.at(date.__instant - Core::Days::UNIX_EPOCH * 86_400, in: date.__offset)
+    @year = date.year
+    @month = date.month
+    @day = date.day
   end
+
+  def year_day = @date.yday
+  def commercial_week = [@date.cwyear, @date.cweek]
+  def zone_name = @time.strftime("%:z")
+  def numeric(letter) = letter == "Q" ? number((@time.to_r * 1000).floor, 1) : super
+  def template_of(letter) = letter == "+" ? "%a %b %e %H:%M:%S %Z %Y" : super
 end
 
 class Date

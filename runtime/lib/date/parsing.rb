@@ -66,66 +66,64 @@ class Date
   end
 end
 
-module Core
-  # Completes parsed fields: larger units than those given are today's, and smaller ones are first.
-  module DateFields
-    # Each way to name a day: its fields from the largest, with their first values.
-    SYSTEMS = {
-      ordinal: { year: nil, yday: 1 },
-      civil: { year: nil, mon: 1, mday: 1 },
-      commercial: { cwyear: nil, cweek: 1, cwday: 1 },
-      weekday: { wday: 0 },
-      sunday_weeks: { year: nil, wnum0: 0, wday: 0 },
-      monday_weeks: { year: nil, wnum1: 0, wday: 1 }
-    }.freeze
+# Completes parsed fields: larger units than those given are today's, and smaller ones are first.
+module Core::DateFields
+  # Each way to name a day: its fields from the largest, with their first values.
+  SYSTEMS = {
+    ordinal: { year: nil, yday: 1 },
+    civil: { year: nil, mon: 1, mday: 1 },
+    commercial: { cwyear: nil, cweek: 1, cwday: 1 },
+    weekday: { wday: 0 },
+    sunday_weeks: { year: nil, wnum0: 0, wday: 0 },
+    monday_weeks: { year: nil, wnum1: 0, wday: 1 }
+  }.freeze
 
-    def self.day(fields, start, may_be_today)
-      return fields[:jd] if fields[:jd]
+  def self.day(fields, start, may_be_today)
+    return fields[:jd] if fields[:jd]
 
-      if fields[:cwday] && (fields[:wnum0] || fields[:wnum1])
-        fields = { wday: fields[:cwday] % 7, **fields }
-      end
-      fields = { cwday: (fields[:wday] - 1) % 7 + 1, **fields } if fields[:wday] && fields[:cweek]
-      name, firsts = SYSTEMS.max_by { |_, units| units.count { |unit, _| fields[unit] } }
-      return number(name, complete(firsts, fields), start) if firsts.any? { |unit, _| fields[unit] }
-
-      Date.today.jd if may_be_today && (fields[:hour] || fields[:min] || fields[:sec])
+    if fields[:cwday] && (fields[:wnum0] || fields[:wnum1])
+      fields = { wday: fields[:cwday] % 7, **fields }
     end
+    fields = { cwday: (fields[:wday] - 1) % 7 + 1, **fields } if fields[:wday] && fields[:cweek]
+    name, firsts = SYSTEMS.max_by { |_, units| units.count { |unit, _| fields[unit] } }
+    return number(name, complete(firsts, fields), start) if firsts.any? { |unit, _| fields[unit] }
 
-    def self.complete(firsts, fields)
-      leading = firsts.keys.take_while { |unit| fields[unit].nil? }
-      firsts.map { |unit, first| fields[unit] || (leading.include?(unit) ? current(unit) : first) }
+    Date.today.jd if may_be_today && (fields[:hour] || fields[:min] || fields[:sec])
+  end
+
+  def self.complete(firsts, fields)
+    leading = firsts.keys.take_while { |unit| fields[unit].nil? }
+    firsts.map { |unit, first| fields[unit] || (leading.include?(unit) ? current(unit) : first) }
+  end
+
+  def self.current(unit) = Date.today.public_send(unit)
+
+  def self.number(system, values, start)
+    case system
+    when :ordinal then Core::Days.of_ordinal(*values, start)
+    when :civil then Core::Days.of_civil(*values, start)
+    when :commercial then Core::Days.of_commercial(*values, start)
+    when :weekday then Date.today.jd - Date.today.wday + values[0]
+    else Core::Days.of_week(*values, system == :sunday_weeks ? 0 : 1, start)
     end
+  end
 
-    def self.current(unit) = Date.today.public_send(unit)
+  def self.seconds(fields)
+    hour, minute, second = %i[hour min sec].map { |unit| fields[unit] || 0 }
+    total = hour * 3600 + minute * 60 + [second, 59].min
+    raise Date::Error, "invalid date" if minute > 59 || second > 60 || total > 86_400
 
-    def self.number(system, values, start)
-      case system
-      when :ordinal then Days.of_ordinal(*values, start)
-      when :civil then Days.of_civil(*values, start)
-      when :commercial then Days.of_commercial(*values, start)
-      when :weekday then Date.today.jd - Date.today.wday + values[0]
-      else Days.of_week(*values, system == :sunday_weeks ? 0 : 1, start)
-      end
-    end
+    total + (fields[:sec_fraction] || 0)
+  end
 
-    def self.seconds(fields)
-      hour, minute, second = %i[hour min sec].map { |unit| fields[unit] || 0 }
-      total = hour * 3600 + minute * 60 + [second, 59].min
-      raise Date::Error, "invalid date" if minute > 59 || second > 60 || total > 86_400
+  def self.fraction(digits) = Core.rational(digits.to_i, 10**digits.size)
+  def self.full_year(year) = year + (year >= 69 ? 1900 : 2000)
 
-      total + (fields[:sec_fraction] || 0)
-    end
+  # These two go by the first three letters.
+  def self.month(name) = Date::ABBR_MONTHNAMES.index(name[0, 3].capitalize)
+  def self.weekday(name) = Date::ABBR_DAYNAMES.index(name[0, 3].capitalize)
 
-    def self.fraction(digits) = Core.rational(digits.to_i, 10**digits.size)
-    def self.full_year(year) = year + (year >= 69 ? 1900 : 2000)
-
-    # These two go by the first three letters.
-    def self.month(name) = Date::ABBR_MONTHNAMES.index(name[0, 3].capitalize)
-    def self.weekday(name) = Date::ABBR_DAYNAMES.index(name[0, 3].capitalize)
-
-    def self.era_year(letter, year)
-      JAPANESE_ERAS.find { |era, _, _| era.casecmp?(letter) }[2] + year.to_i
-    end
+  def self.era_year(letter, year)
+    Core::JAPANESE_ERAS.find { |era, _, _| era.casecmp?(letter) }[2] + year.to_i
   end
 end

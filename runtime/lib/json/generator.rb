@@ -109,15 +109,15 @@ end
 end
 
 # What the generator's C asks of Ruby.
-module Core
+class << Core
   # Whether the value may have a to_json of its own.
-  def self.json_custom?(value)
+  def json_custom?(value)
     kind = Primitive.dispatch_class(value)
     !Primitive.immediate?(value) && !kind.equal?(Hash) && !kind.equal?(Array) &&
       !kind.equal?(String)
   end
 
-  def self.json_text(value, state, depth)
+  def json_text(value, state, depth)
     state = state.__at_depth(depth)
     return value.json if Primitive.kind_of?(value, JSON::Fragment)
     return state.__builtin(value.name) if Primitive.symbol?(value) && state.strict?
@@ -126,7 +126,7 @@ module Core
     responds?(value, :to_json) ? to_str(value.to_json(state)) : state.__builtin(as_string(value))
   end
 
-  def self.json_converted(value, state)
+  def json_converted(value, state)
     converted = state.as_json && state.strict? ? state.as_json.call(value, false) : value
     return state.generate(converted) unless converted.equal?(value)
 
@@ -134,7 +134,7 @@ module Core
     raise JSON::GeneratorError.new("#{subject} not allowed in JSON", value)
   end
 
-  def self.json_key(key, state)
+  def json_key(key, state)
     key = state.as_json.call(key, true) if state.strict? && state.as_json && !Primitive.string?(key)
     if state.strict? && !Primitive.string?(key) && !Primitive.symbol?(key)
       raise JSON::GeneratorError.new("#{class_name(key)} not allowed as object key in JSON", key)
@@ -143,8 +143,8 @@ module Core
     convert(key.to_s, String, :to_s)
   end
 
-  def self.json_utf8(text)
-    relabelled = text.__relabelled(UTF_8)
+  def json_utf8(text)
+    relabelled = text.__relabelled(Core::UTF_8)
     return relabelled if text.encoding == Encoding::BINARY && relabelled.valid_encoding?
     if text.encoding == Encoding::UTF_8
       raise JSON::GeneratorError.new("source sequence is illegal/malformed utf-8", text)

@@ -78,9 +78,9 @@ module JSON
   Parser = Ext::Parser
 end
 
-module Core
+class << Core
   # A %s in the message stands for the token at the offset.
-  def self.json_syntax_error(message, text, offset)
+  def json_syntax_error(message, text, offset)
     before = text.byteslice(0, offset).b
     line = before.count("\n") + 1
     column = offset - (before.rindex("\n") || -1)
