@@ -23,7 +23,7 @@ p (Digest::SHA256.new << "a").dup.update("bc"), Digest::SHA2.new(384).hexdigest(
 text = (1..20_000).to_a.join(" ")
 p Zlib.deflate("hello hello hello"), Zlib.inflate(Zlib.deflate(text)) == text, Zlib.crc32(text)
 reader = Zlib::GzipReader.new(StringIO.new(Zlib.gzip(text)))
-p reader.gets(" "), reader.read(4), reader.each_line("7").count, reader.eof?
+p reader.gets(" "), reader.read(4), reader.readlines("7").size, reader.eof?
 
 p CGI.escapeHTML("<a href='x'>&"), CGI.unescapeHTML("&lt;&#233;&#x41;&nope;"), CGI.escape("a b/é*~")
 p CGI.unescape("a+b%2F%C3%A9%zz"), CGI.escapeURIComponent("a b")
