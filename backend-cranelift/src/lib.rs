@@ -157,6 +157,9 @@ impl Compiler {
             }
         }
         description.define(bytes.into());
+        if data.is_written_at_startup {
+            description.set_custom_section("sp_startup");
+        }
         description.set_align(WORD_BYTES as u64);
         let Declared::Data(id) = self.symbols[data.symbol.0 as usize] else {
             unreachable!("data has no signature")

@@ -20,7 +20,9 @@ fn main() -> Result<()> {
     let mut objcopy = Command::new("objcopy");
     objcopy.args(["--strip-debug", "--localize-symbol=rust_eh_personality"]);
     objcopy.args(["--remove-section=.llvmbc", "--remove-section=.llvmcmd"]);
-    run(objcopy.arg(out.join("evaluator/libspinel_evaluator_compiler.a")).arg(out.join("evaluator.a")))
+    run(objcopy
+        .arg(out.join("evaluator/libspinel_evaluator_compiler.a"))
+        .arg(out.join("evaluator.a")))
 }
 
 fn run(command: &mut Command) -> Result<()> {

@@ -100,10 +100,7 @@ impl<'a> Builder<'a> {
         else {
             return false;
         };
-        if !frame.given.optimise
-            || !raisers.is_likely(name)
-            || !self.allows(Decision::BindCall)
-        {
+        if !frame.given.optimise || !raisers.is_likely(name) || !self.allows(Decision::BindCall) {
             return false;
         }
         let raises =
@@ -137,7 +134,7 @@ impl<'a> Builder<'a> {
         predicted: &[Arm],
     ) -> (Vec<Target>, Vec<Arm>) {
         let is_user_code = !self.context.is_core(frame.given.body);
- let selector = self.selector(frame, request).filter(|_| self.optimises(frame));
+        let selector = self.selector(frame, request).filter(|_| self.optimises(frame));
         let (Some(selector), Passed::Known(args)) = (selector, &request.args) else {
             return (Vec::new(), predicted.to_vec());
         };

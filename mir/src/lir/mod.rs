@@ -59,6 +59,9 @@ pub enum Type {
 pub struct Data {
     pub symbol: SymbolId,
     pub words: Vec<Word>,
+    /// Start-up writes to most of it. A back end may put it in the section `sp_startup`, whose
+    /// pages the runtime copies in one step instead of one fault at a time.
+    pub is_written_at_startup: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]

@@ -119,7 +119,11 @@ impl<'a> UnitBuilder<'a> {
             words.push(optional(entry.map(|&(symbol, _)| Address { symbol, offset: 0 })));
         }
         self.define_data(&format!("sp_unit_{}", self.unit.name), words);
-        let tables = self.tables.into_values().map(|(symbol, words)| Data { symbol, words });
+        let tables = self.tables.into_iter().map(|(table, (symbol, words))| Data {
+            symbol,
+            words,
+            is_written_at_startup: !matches!(table, Table::Caches | Table::Constants),
+        });
         self.unit.data.extend(tables);
         self.unit
     }
@@ -141,7 +145,7 @@ impl<'a> UnitBuilder<'a> {
     pub(super) fn define_data(&mut self, name: &str, words: Vec<Word>) {
         let symbol = self.symbol(name, None).symbol;
         self.unit.symbols[symbol].linkage = Linkage::Export;
-        self.unit.data.push(Data { symbol, words });
+        self.unit.data.push(Data { symbol, words, is_written_at_startup: false });
     }
 
     pub(super) fn append(&mut self, table: Table, words: &[Word]) -> Address {

@@ -8,6 +8,9 @@
 void *sp_resize(void *memory, size_t bytes);
 void *sp_zeros(size_t bytes);
 
+/* Says that this memory is about to be written. That is faster than a fault for each page. */
+void sp_prefault(void *memory, size_t bytes);
+
 typedef struct SpList {
     uint64_t *items;
     uint32_t count;

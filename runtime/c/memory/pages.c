@@ -35,10 +35,7 @@ static bool grow_heap(size_t wanted) {
     if (mmap(end, added * SP_PAGE_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0) != end) {
         return false;
     }
-    /* Clearing a huge page would cost a short program more than its page faults do. */
-    if (old_count > 0) {
-        madvise(end, added * SP_PAGE_BYTES, MADV_HUGEPAGE);
-    }
+    madvise(end, added * SP_PAGE_BYTES, MADV_HUGEPAGE);
     size_t mark_bytes = SP_PAGE_GRANULES / 8;
     sp_heap.marks = extend(sp_heap.marks, old_count * mark_bytes, new_count * mark_bytes);
     sp_heap.earlier_marks = sp_heap.marks;

@@ -3,6 +3,7 @@
 #include "table.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "runtime.h"
 
@@ -18,6 +19,12 @@ static void *granted(void *memory) {
 void *sp_resize(void *memory, size_t bytes) { return granted(realloc(memory, bytes)); }
 
 void *sp_zeros(size_t bytes) { return granted(calloc(1, bytes)); }
+
+void sp_prefault(void *memory, size_t bytes) {
+    enum { SYSTEM_PAGE_BYTES = 4096 };
+    size_t excess = (uintptr_t)memory % SYSTEM_PAGE_BYTES;
+    madvise((uint8_t *)memory - excess, bytes + excess, MADV_POPULATE_WRITE);
+}
 
 void sp_list_grow(SpList *list) {
     list->capacity = list->capacity == 0 ? FIRST_CAPACITY : list->capacity * 2;

@@ -113,7 +113,31 @@ static SpValue describe(const SpPlace *place) {
     return sp_array_of(fields, sizeof fields / sizeof *fields);
 }
 
+static void name_owners_in(const SpModule *module, const SpTable *methods) {
+    SP_EACH_ENTRY(entry, methods) {
+        const SpMethod *method = (SpMethod *)entry->value;
+        SpBody *body = (SpBody *)method->callee.body;
+        if (body != NULL && body->owner == SP_NONE && method->origin == module) {
+            body->owner = sp_fixnum(module->id);
+        }
+    }
+}
+
+/* Start-up leaves the core's bodies without owners, so as not to write to all their pages. */
+static void name_core_owners(void) {
+    static bool is_done;
+    for (uint32_t id = SP_CLASS_ID(BASIC_OBJECT); !is_done && id < sp_modules.count; id++) {
+        const SpModule *module = sp_module_of_id(id);
+        if (module != NULL) {
+            name_owners_in(module, &module->methods);
+            name_owners_in(module, &module->displaced_methods);
+        }
+    }
+    is_done = true;
+}
+
 Array sp_resolve_frames(Any frames) {
+    name_core_owners();
     const SpString *addresses = (SpString *)frames;
     SpArray *places = sp_new_array(0);
     for (int64_t offset = 0; offset < addresses->size; offset += sizeof(uint32_t)) {

@@ -140,7 +140,10 @@ SpValue sp_def(SpValue scope, SpValue singleton_of, SpValue name, SpBody *body) 
     method->callee.body = body;
     method->lexical = sp_lexical_scope(scope);
     method->refinements = sp_refinements_of(scope);
-    body->owner = sp_fixnum(owner->id);
+    /* See name_core_owners. */
+    if (!sp_is_booting) {
+        body->owner = sp_fixnum(owner->id);
+    }
     bool takes_default = singleton_of == SP_NONE && sp_header(scope)->kind == SP_KIND_SCOPE;
     return sp_add_method(method, takes_default ? method->lexical->visibility : SP_PUBLIC);
 }

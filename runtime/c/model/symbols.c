@@ -34,6 +34,8 @@ static void grow(void) {
     sp_symbols = sp_resize(sp_symbols, capacity * sizeof *sp_symbols);
     free(places);
     places = sp_zeros(capacity * 2 * sizeof *places);
+    sp_prefault(places, capacity * 2 * sizeof *places);
+    sp_prefault(sp_symbols, capacity / 2 * sizeof *sp_symbols);
     for (uint32_t index = 0; index < symbol_count; index++) {
         const SpSymbolInfo *info = &sp_symbols[index];
         *probe(info->bytes, info->size, info->encoding) = index + 1;

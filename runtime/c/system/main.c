@@ -10,7 +10,11 @@ bool sp_is_booting = true;
 static int argument_count;
 static char **arguments;
 
+extern uint8_t __start_sp_startup[] __attribute__((weak));
+extern uint8_t __stop_sp_startup[] __attribute__((weak));
+
 static void register_units(void) {
+    sp_prefault(__start_sp_startup, __stop_sp_startup - __start_sp_startup);
     for (uint64_t index = 0; index < sp_program.unit_count; index++) {
         SpUnit *unit = sp_program.units[index];
         sp_intern_names(unit->names, unit->name_count);
