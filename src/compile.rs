@@ -49,6 +49,9 @@ fn list_contents(compilation: &Compilation) {
     for file in program.files.values().filter(|file| !file.is_core) {
         eprintln!("compiled: {}", file.path);
     }
+    for path in &compilation.embedding.data {
+        eprintln!("embedded: {}", path.display());
+    }
     if let Some(opening) = compilation.openings.first().filter(|_| compilation.links_evaluator()) {
         let (path, line) =
             (&program.files[program.bodies[opening.body].file].path, opening.span.line);

@@ -33,6 +33,7 @@ pub fn build(compilation: &Compilation, output: &Path) -> Result<()> {
     });
     let mut inputs: Vec<PathBuf> = objects.collect::<Result<_>>()?;
     inputs.extend(core_library::objects(compilation, &cache)?);
+    inputs.extend(compilation.embedding.object(&cache, &toolchain)?);
     inputs.extend(compilation.runtime.libraries(&cache, &toolchain)?);
     if compilation.links_evaluator() {
         let unpack = |path: &Path| Ok(fs::write(path, spinel_evaluator::ARCHIVE)?);

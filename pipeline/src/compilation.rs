@@ -14,6 +14,7 @@ use spinel_infer::world::World;
 use spinel_mir::lir::Unit;
 use spinel_mir::{Context, Settings, plan};
 
+use crate::embedding::Embedding;
 use crate::libraries::Libraries;
 use crate::open_world::{self, Opening};
 use crate::runtime::Runtime;
@@ -55,6 +56,7 @@ pub struct Compilation<'a> {
     pub warnings: Vec<Diagnostic>,
     /// The places that may run text which was not compiled.
     pub openings: Vec<Opening>,
+    pub embedding: Embedding,
     pub(crate) runtime: Runtime,
     load_path: Vec<PathBuf>,
 }
@@ -82,7 +84,7 @@ impl<'a> Compilation<'a> {
             frozen_string_literals: options.frozen_string_literals,
         };
         let mut program = spinel_frontend::load(&request).map_err(SourceErrors)?;
-        libraries.answer()?;
+        let embedding = Embedding::new(&program, libraries.answer()?, &options.embedded)?;
         let (warnings, errors): (Vec<_>, Vec<_>) = (program.missing_features.iter())
             .map(|missing| libraries.report(&program, missing, &load_path))
             .partition(|report| report.is_warning);
@@ -105,6 +107,7 @@ impl<'a> Compilation<'a> {
             analysis,
             warnings,
             openings,
+            embedding,
             runtime,
             load_path,
         })

@@ -7,6 +7,7 @@ mod build;
 mod cache;
 mod compilation;
 mod core_library;
+mod embedding;
 mod installed;
 mod libraries;
 mod open_world;
@@ -16,6 +17,7 @@ mod toolchain;
 
 pub use build::{LinkError, build};
 pub use compilation::{Compilation, SourceErrors};
+pub use embedding::Embedding;
 pub use open_world::{Cause, Opening};
 pub use options::{Backend, Evaluator, IntOverflow, Options};
 pub use spinel_frontend::Entry;

@@ -89,7 +89,7 @@ fn compile_folder(folder: &Path, cache: &Cache, toolchain: &Toolchain) -> Result
     objects.collect()
 }
 
-fn files(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
+pub fn files(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
     let pattern = format!("{}/{pattern}", glob::Pattern::escape(&folder.to_string_lossy()));
     Ok(glob::glob(&pattern)?.collect::<Result<_, _>>()?)
 }

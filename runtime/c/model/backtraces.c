@@ -95,6 +95,14 @@ const SpPlace *sp_place_of(uintptr_t return_address) {
                          : (const SpPlace *)(uintptr_t)range->place;
 }
 
+/* The bundled libraries stand in for C extensions, and show as the core library does. */
+static bool is_built_in(const SpBody *body) {
+    static const char folder[] = "/<spinel>/";
+    SpText path = body->path->text;
+    bool is_bundled = path.size >= sizeof folder && memcmp(path.bytes, folder, sizeof folder - 1) == 0;
+    return is_bundled || body->flags & SP_BODY_CORE;
+}
+
 static SpValue describe(const SpPlace *place) {
     const SpBody *home = place->body;
     int64_t block_depth = 0;
@@ -109,7 +117,7 @@ static SpValue describe(const SpPlace *place) {
                         home->name->symbol,
                         owner == NULL ? SP_NIL : (SpValue)owner,
                         sp_fixnum(block_depth),
-                        sp_bool(home->flags & SP_BODY_CORE)};
+                        sp_bool(is_built_in(home))};
     return sp_array_of(fields, sizeof fields / sizeof *fields);
 }
 

@@ -12,7 +12,13 @@
 #include "table.h"
 
 Int sp_fd_open(String path, Int flags, Int permissions) {
-    return sp_outcome(open(sp_string_to_c(path), flags | O_CLOEXEC, permissions));
+    const char *name = sp_string_to_c(path);
+    int fd = open(name, flags | O_CLOEXEC, permissions);
+    SpEmbedded embedded;
+    if (fd < 0 && sp_find_embedded(name, &embedded)) {
+        fd = sp_open_embedded(&embedded, flags);
+    }
+    return sp_outcome(fd);
 }
 
 Int sp_fd_close(Int fd) { return sp_outcome(close(fd)); }

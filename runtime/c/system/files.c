@@ -30,7 +30,13 @@ Any sp_file_status(Any target, Bool follows_link) {
     Target at = target_of(target, follows_link);
     struct statx status;
     if (statx(at.fd, at.path, at.flags, STATX_BASIC_STATS | STATX_BTIME, &status) < 0) {
-        return sp_failure();
+        SpEmbedded embedded;
+        if (!sp_find_embedded(at.path, &embedded)) {
+            return sp_failure();
+        }
+        status = (struct statx){.stx_mode = embedded.is_folder ? S_IFDIR | 0555 : S_IFREG | 0444,
+                                .stx_nlink = 1,
+                                .stx_size = embedded.size};
     }
     int64_t fields[] = {makedev(status.stx_dev_major, status.stx_dev_minor),
                         status.stx_ino,
@@ -83,7 +89,11 @@ Int sp_file_set_times(String path, Array times, Bool follows_link) {
 
 Int sp_file_access(String path, Int mode, Bool as_effective_user) {
     int flags = as_effective_user ? AT_EACCESS : 0;
-    return sp_outcome(faccessat(AT_FDCWD, sp_string_to_c(path), mode, flags));
+    const char *name = sp_string_to_c(path);
+    int result = faccessat(AT_FDCWD, name, mode, flags);
+    SpEmbedded embedded;
+    bool only_reads = (mode & ~R_OK) == 0;
+    return result < 0 && only_reads && sp_find_embedded(name, &embedded) ? 0 : sp_outcome(result);
 }
 
 Int sp_file_rename(String from, String to) {
@@ -116,7 +126,10 @@ static SpValue path_or_failure(const char *path) {
 
 Any sp_file_real_path(String path) {
     char text[PATH_MAX];
-    return path_or_failure(realpath(sp_string_to_c(path), text));
+    const char *name = sp_string_to_c(path);
+    const char *real = realpath(name, text);
+    SpEmbedded embedded;
+    return path_or_failure(real == NULL && sp_find_embedded(name, &embedded) ? embedded.path : real);
 }
 
 Int sp_file_umask(Int mask) { return umask(mask); }
@@ -143,7 +156,7 @@ Any sp_directory_entries(Int fd) {
     int own = openat(fd, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     DIR *directory = own < 0 ? NULL : fdopendir(own);
     if (directory == NULL) {
-        return sp_failure();
+        return errno == ENOTDIR ? sp_embedded_entries(fd) : sp_failure();
     }
     SpArray *names = sp_new_array(16);
     for (const struct dirent *entry; (entry = readdir(directory)) != NULL;) {
