@@ -17,10 +17,10 @@ use crate::toolchain::Toolchain;
 /// Executables are laid out within 2 GB.
 const MOST_BYTES: u64 = 1 << 30;
 /// The folders and kinds of file in a gem that are not for its own use at run time.
-const IDLE_FOLDERS: [&str; 11] = [
-    "bin", "doc", "docs", "examples", "exe", "ext", "man", "sample", "sig", "spec", "test",
-];
-const IDLE_EXTENSIONS: [&str; 10] = ["c", "gem", "gemspec", "h", "jar", "md", "o", "rb", "rdoc", "so"];
+const IDLE_FOLDERS: [&str; 11] =
+    ["bin", "doc", "docs", "examples", "exe", "ext", "man", "sample", "sig", "spec", "test"];
+const IDLE_EXTENSIONS: [&str; 10] =
+    ["c", "gem", "gemspec", "h", "jar", "md", "o", "rb", "rdoc", "so"];
 
 #[derive(Default)]
 pub struct Embedding {
@@ -31,7 +31,11 @@ pub struct Embedding {
 }
 
 impl Embedding {
-    pub(crate) fn new(program: &Program, installed: Option<&Installed>, own: &[PathBuf]) -> Result<Self> {
+    pub(crate) fn new(
+        program: &Program,
+        installed: Option<&Installed>,
+        own: &[PathBuf],
+    ) -> Result<Self> {
         let mut embedding = Embedding::default();
         let mut roots = BTreeSet::new();
         for (id, file) in program.files.iter().filter(|(_, file)| !file.has_core_dialect()) {
@@ -46,11 +50,16 @@ impl Embedding {
         }
         // The application may be a gem of its own bundle.
         let entry = program.entry.map(|entry| Path::new(&program.files[entry].real_path));
-        for root in roots.iter().filter(|root| !entry.is_some_and(|entry| entry.starts_with(root))) {
-            embedding.data.extend(files_under(root)?.into_iter().filter(|path| is_data(root, path)));
+        for root in roots.iter().filter(|root| !entry.is_some_and(|entry| entry.starts_with(root)))
+        {
+            embedding
+                .data
+                .extend(files_under(root)?.into_iter().filter(|path| is_data(root, path)));
         }
         for given in own {
-            let path = given.canonicalize().with_context(|| format!("cannot embed {}", given.display()))?;
+            let path = given
+                .canonicalize()
+                .with_context(|| format!("cannot embed {}", given.display()))?;
             embedding.data.extend(if path.is_dir() { files_under(&path)? } else { vec![path] });
         }
         Ok(embedding)
@@ -84,7 +93,8 @@ impl Embedding {
         let mut entries: BTreeMap<&Path, Option<Vec<u8>>> =
             self.sources.iter().map(|path| (path.as_path(), None)).collect();
         for path in &self.data {
-            let contents = fs::read(path).with_context(|| format!("cannot embed {}", path.display()))?;
+            let contents =
+                fs::read(path).with_context(|| format!("cannot embed {}", path.display()))?;
             entries.insert(path, Some(contents));
         }
         let mut table = [env::current_dir()?.as_os_str().as_bytes(), b"\0"].concat();
