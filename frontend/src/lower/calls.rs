@@ -133,7 +133,7 @@ impl Lowerer<'_, '_> {
         if let Some(argument) = block.as_ref().and_then(Node::as_block_argument_node) {
             // Finding the block may change the Array that was splatted.
             if let Spread::Array(spread) = &mut call.args.spread
-                && argument.expression().is_some_and(|block| block.as_call_node().is_some())
+                && argument.expression().is_some_and(|block| !is_variable_or_literal(&block))
             {
                 *spread = self.copy_array(*spread);
             }
@@ -182,6 +182,12 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn yield_to_block(&mut self, node: &YieldNode) -> Op {
+        // Prism lets these pass in an evaluated text.
+        let home = self.home_body().hir.kind;
+        if home == BodyKind::Class || (home == BodyKind::File && self.source.evaluated_at.is_some())
+        {
+            self.raise_syntax_error("Invalid yield");
+        }
         let args = self.arguments(&argument_list(node.arguments()));
         let (target, receiver) = (Target::Proc, self.variable(Variable::Block));
         Op::Call(Box::new(Call { target, receiver, args, block: None, frame: None, loads: None }))
@@ -211,6 +217,16 @@ impl Lowerer<'_, '_> {
         };
         self.complete_call(call, &[], block)
     }
+}
+
+fn is_variable_or_literal(node: &Node) -> bool {
+    matches!(
+        node,
+        Node::LocalVariableReadNode { .. }
+            | Node::InstanceVariableReadNode { .. }
+            | Node::SymbolNode { .. }
+            | Node::LambdaNode { .. }
+    )
 }
 
 pub fn call_style(receiver: Option<Node>) -> CallStyle {

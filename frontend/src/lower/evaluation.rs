@@ -5,7 +5,7 @@ use ruby_prism::{CallNode, ParseResult};
 use super::{Dest, Lowerer, Source};
 use crate::encodings;
 use crate::hir::{BodyKind, Op, Var};
-use crate::scopes::{Evaluation, EvaluationPath};
+use crate::scopes::Evaluation;
 
 impl Lowerer<'_, '_> {
     pub(super) fn attach_evaluation(&mut self, frame: Var, call: &CallNode) {
@@ -26,10 +26,9 @@ impl Lowerer<'_, '_> {
 
     fn source_of(&self, evaluation: &Evaluation) -> Source {
         let (outer, call) = (&self.source, self.body.span);
-        let path = match &evaluation.path {
-            EvaluationPath::Default => format!("(eval at {}:{})", outer.path, call.line),
-            EvaluationPath::SameFile => outer.path.clone(),
-            EvaluationPath::Given(path) => path.clone(),
+        let path = match evaluation.is_in_same_file {
+            true => outer.path.clone(),
+            false => format!("(eval at {}:{})", outer.path, call.line),
         };
         let declared = encodings::of_source(&evaluation.text).ok().flatten();
         Source {

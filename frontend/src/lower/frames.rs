@@ -9,7 +9,7 @@ use super::builder::PROLOGUE;
 use super::variables::Variable;
 use crate::hir::{BodyKind, Literal, Op, Var};
 use crate::names::Name;
-use crate::scopes::{FrameNeed, frame_need};
+use crate::scopes::{FrameNeed, IT, frame_need};
 
 const OPERATORS_THAT_NEVER_MATCH: [&str; 21] = [
     "+", "-", "*", "/", "%", "**", "<", "<=", ">", ">=", "==", "!=", "<=>", "<<", ">>", "&", "|",
@@ -84,7 +84,24 @@ impl Lowerer<'_, '_> {
             self.body.emit(Op::NewArray(names)),
             self.body.emit(Op::NewArray(cells)),
         ];
-        self.helper("frame_with_locals", &args)
+        let frame = self.helper("frame_with_locals", &args);
+        self.attach_implicit_parameters(frame);
+        frame
+    }
+
+    /// `it`, or `_1` and those after it.
+    fn attach_implicit_parameters(&mut self, frame: Var) {
+        for var in self.body.hir.params.required.clone() {
+            let text = self.body.hir.vars[var].map(|name| self.program.names.bytes(name));
+            let name = match text {
+                Some(IT) => b"it".to_vec(),
+                Some(name @ [b'_', b'1'..=b'9']) => name.to_vec(),
+                _ => return,
+            };
+            let name = self.intern(name);
+            let args = [frame, self.symbol(name), var];
+            self.perform_helper("attach_implicit_parameter", &args);
+        }
     }
 
     /// Calls one of the helpers that read or write `$~` or `$_`.

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use ruby_prism::{Integer, Node};
 
 use super::Lowerer;
+use crate::encodings::UTF_8;
 use crate::hir::{Literal, Op};
 use crate::syntax::match_node;
 
@@ -15,7 +16,14 @@ impl Lowerer<'_, '_> {
     pub(super) fn constant_literal(&mut self, node: &Node) -> Option<Literal> {
         Some(match_node!(node, {
             as_integer_node(node) => integer(&node.value()),
-            as_symbol_node(node) => Literal::Symbol(self.intern(node.unescaped())),
+            as_symbol_node(node) => {
+                // A Name has no encoding, and stands for UTF-8.
+                let is_utf8 = self.source.encoding == UTF_8 || node.is_forced_utf8_encoding();
+                if !is_utf8 && !node.unescaped().is_ascii() {
+                    return None;
+                }
+                Literal::Symbol(self.intern(node.unescaped()))
+            },
             as_nil_node(_) => Literal::Nil,
             as_true_node(_) => Literal::True,
             as_false_node(_) => Literal::False,

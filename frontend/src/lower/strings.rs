@@ -64,6 +64,10 @@ impl Lowerer<'_, '_> {
                 let text = self.interpolation(&node.parts(), self.source.encoding);
                 self.sealed_call(text, "to_sym", &[])
             },
+            as_symbol_node(node) => {
+                let text = self.frozen_string(node.unescaped());
+                self.sealed_call(text, "to_sym", &[])
+            },
             as_x_string_node(node) => {
                 let command = self.frozen_string(node.unescaped());
                 self.run_command(command)

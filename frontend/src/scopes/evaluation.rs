@@ -10,20 +10,13 @@ use crate::syntax::{argument_list, is_bare_call, match_node};
 #[derive(Clone)]
 pub struct Evaluation {
     pub text: Vec<u8>,
-    pub path: EvaluationPath,
+    /// The call names this file as the text's own. Other names are left to the evaluator.
+    pub is_in_same_file: bool,
     pub first_line: i32,
     /// The names of the caller's locals.
     pub outer_locals: Vec<Vec<u8>>,
     /// The text's own scope, which is that of a block.
     pub scope: ScopeId,
-}
-
-/// What `__FILE__` gives in the text.
-#[derive(Clone)]
-pub enum EvaluationPath {
-    Default,
-    SameFile,
-    Given(String),
 }
 
 impl Evaluation {
@@ -38,10 +31,14 @@ impl Evaluation {
             b"eval" => arguments.next().is_none_or(|binding| is_own_binding(&binding)),
             name => name.ends_with(b"_eval"),
         };
-        let path = arguments.next().map_or(Some(EvaluationPath::Default), |node| path(&node))?;
+        let is_in_same_file = match arguments.next() {
+            None => false,
+            Some(Node::SourceFileNode { .. }) => true,
+            Some(_) => return None,
+        };
         let first_line = arguments.next().map_or(Some(1), |node| line(&node))?;
         let (outer_locals, scope) = (Vec::new(), ScopeId::default());
-        runs_here.then_some(Self { text, path, first_line, outer_locals, scope })
+        runs_here.then_some(Self { text, is_in_same_file, first_line, outer_locals, scope })
     }
 
     pub fn parse<T>(&self, read: impl FnOnce(&ParseResult) -> T) -> T {
@@ -67,13 +64,6 @@ pub fn literal_text(node: &Node) -> Option<Vec<u8>> {
 fn is_own_binding(node: &Node) -> bool {
     node.as_nil_node().is_some()
         || node.as_call_node().is_some_and(|call| is_bare_call(&call, b"binding"))
-}
-
-fn path(node: &Node) -> Option<EvaluationPath> {
-    match node {
-        Node::SourceFileNode { .. } => Some(EvaluationPath::SameFile),
-        _ => String::from_utf8(literal_text(node)?).ok().map(EvaluationPath::Given),
-    }
 }
 
 fn line(node: &Node) -> Option<i32> {

@@ -7,7 +7,7 @@ mod survey;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use evaluation::{Evaluation, EvaluationPath};
+pub use evaluation::Evaluation;
 pub use frames::{FrameNeed, frame_need};
 pub use survey::{survey, survey_evaluated};
 

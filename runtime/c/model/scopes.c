@@ -47,14 +47,7 @@ static SpValue container_of(SpValue scope, SpValue base) {
 }
 
 /* The value that is to be reopened, or undefined. */
-static SpValue existing_value(SpModule *container, SpValue base, SpValue name) {
-    SpModule *owner = container;
-    if (container == SP_MODULE(OBJECT) && sp_own_constant(container, name) == NULL) {
-        owner = sp_search_inherited_constant(container, name).owner;
-    }
-    if (owner == NULL) {
-        return SP_UNDEFINED;
-    }
+static SpValue existing_value(SpModule *owner, SpValue base, SpValue name) {
     const SpConstant *constant = sp_own_constant(owner, name);
     if (constant != NULL && constant->is_private && base != SP_NONE) {
         return SP_CALL_CORE("private_constant_referenced", (SpValue)owner, (SpValue)owner, name);

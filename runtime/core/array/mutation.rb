@@ -222,7 +222,7 @@ class Array
     separator = Primitive.fixnum?(times) ? nil : Core.try_convert(times, String, :to_str)
     return __join(separator) if separator
 
-    times = Core.to_count(times, "argument must be non-negative")
+    times = Core.to_count(times, "negative argument")
     size = Primitive.array_size(self)
     repeated = []
     repeated.__reserve(size * times, "argument too big")

@@ -27,6 +27,24 @@ class Binding
     value
   end
 
+  def implicit_parameters = @implicit ? @implicit.keys : []
+  def implicit_parameter_defined?(name) = implicit_parameters.include?(__implicit_name(name))
+
+  def implicit_parameter_get(name)
+    name = __implicit_name(name)
+    return @implicit[name] if @implicit&.key?(name)
+
+    message = "implicit parameter '#{name}' is not defined for #{inspect}"
+    raise NameError.new(message, name, receiver: self)
+  end
+
+  def __implicit_name(given)
+    name = Core.to_symbol(given)
+    return name if name.match?(/\A(it|_[1-9])\z/)
+
+    raise NameError.new("'#{name}' is not an implicit parameter", name, receiver: self)
+  end
+
   # The Arrays are replaced, because copies of this Binding share them.
   def __add(names, cells)
     @names = names + @names
@@ -77,6 +95,7 @@ module Core
     binding.__add(frame.local_names, frame.local_cells) if frame.local_names
     Primitive.set(binding, :match_cell, frame.match_cell)
     Primitive.set(binding, :block, frame.block)
+    Primitive.set(binding, :implicit, Primitive.get(frame, :implicit))
     binding
   end
 

@@ -3,7 +3,7 @@ module Enumerable
   def chunk(&categorize)
     return __enumerator(:chunk) unless categorize
 
-    __derived_enumerator do |yielder|
+    Enumerator.new do |yielder|
       run = run_key = nil
       each do |packed|
         key = __chunk_key(categorize.call(packed))
@@ -39,7 +39,7 @@ module Enumerable
   end
 
   def __slice_between
-    __derived_enumerator do |yielder|
+    Enumerator.new do |yielder|
       run = previous = nil
       each do |packed|
         if run && yield(previous, packed)
@@ -58,7 +58,7 @@ module Enumerable
     raise ArgumentError, "both pattern and block are given" if block && !patterns.empty?
 
     Core.check_arity(patterns.size, 1, 1) unless block
-    __derived_enumerator do |yielder|
+    Enumerator.new do |yielder|
       run = nil
       each do |packed|
         starts = block ? block.call(packed) : patterns[0] === packed
@@ -76,7 +76,7 @@ module Enumerable
     raise ArgumentError, "both pattern and block are given" if block && !patterns.empty?
 
     Core.check_arity(patterns.size, 1, 1) unless block
-    __derived_enumerator do |yielder|
+    Enumerator.new do |yielder|
       run = nil
       each do |packed|
         run ? run << packed : run = [packed]
@@ -89,6 +89,4 @@ module Enumerable
       nil
     end
   end
-
-  def __derived_enumerator(&) = Enumerator.new(&)
 end

@@ -32,7 +32,7 @@ class Enumerator
   end
 
   def __rewind_sources(sources)
-    sources.reverse_each { |source| source.rewind if source.respond_to?(:rewind) }
+    sources.each { |source| source.rewind if source.respond_to?(:rewind) }
     @cursor = nil
     self
   end
@@ -62,7 +62,7 @@ class Enumerator
     end
 
     def rewind
-      started = @sources.first(@started)
+      started = @sources.first(@started).reverse
       @started = 0
       __rewind_sources(started)
     end
@@ -108,7 +108,7 @@ class Enumerator
         size = source.respond_to?(:size) ? source.size : nil
         Core.equal(0, size) ? (return 0) : size
       end
-      are_known = sizes.all? { |size| Primitive.integer?(size) || Primitive.float?(size) }
+      are_known = sizes.all? { |size| Primitive.integer?(size) || Float::INFINITY == size }
       sizes.inject(1, :*) if are_known
     end
 

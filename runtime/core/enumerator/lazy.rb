@@ -61,7 +61,11 @@ class Enumerator
     alias enum_for to_enum
 
     def chain(...) = super.lazy
-    def __derived_enumerator = super.lazy
+    def chunk(...) = super.lazy
+    def chunk_while(...) = super.lazy
+    def slice_after(...) = super.lazy
+    def slice_before(...) = super.lazy
+    def slice_when(...) = super.lazy
 
     def map(&block)
       __need(block, :map)
@@ -152,8 +156,8 @@ class Enumerator
         next if limit == 0
 
         remaining = limit
-        source.each do |*values|
-          Primitive.call_proc(consumer, *values)
+        source.each do |packed|
+          consumer.call(packed)
           break if (remaining -= 1) == 0
         end
       end
@@ -165,7 +169,7 @@ class Enumerator
         source.each do |*values|
           break unless Primitive.call_proc(block, *values)
 
-          Primitive.call_proc(consumer, *values)
+          consumer.call(Core.pack_yielded(*values))
         end
       end
     end
@@ -174,9 +178,7 @@ class Enumerator
       limit = Core.to_count(count, "attempt to drop negative size")
       __then(:drop, [count], -> { (total = size) && [total - limit, 0].max }) do |source, consumer|
         remaining = limit
-        source.each do |*values|
-          remaining > 0 ? remaining -= 1 : Primitive.call_proc(consumer, *values)
-        end
+        source.each { |packed| remaining > 0 ? remaining -= 1 : consumer.call(packed) }
       end
     end
 
@@ -186,7 +188,7 @@ class Enumerator
         dropping = true
         source.each do |*values|
           dropping &&= Primitive.call_proc(block, *values)
-          Primitive.call_proc(consumer, *values) unless dropping
+          consumer.call(Core.pack_yielded(*values)) unless dropping
         end
       end
     end

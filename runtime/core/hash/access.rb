@@ -19,9 +19,11 @@ class Hash
 
   def __store_rows(rows)
     Primitive.declares :rare
-    rows.__each do |item|
+    rows.__each_with_index do |item, index|
       row = Core.try_convert(item, Array, :to_ary)
-      raise ArgumentError, "wrong element type #{Core.describe(item)} (expected array)" unless row
+      unless row
+        raise ArgumentError, "wrong element type #{Core.describe(item)} at #{index} (expected array)"
+      end
       unless row.size == 1 || row.size == 2
         raise ArgumentError, "invalid number of elements (#{row.size} for 1..2)"
       end
@@ -128,9 +130,13 @@ class Hash
       code = Core.hash_of(key)
       index = __index_by_code(key, code)
       return Primitive.hash_put_at(self, index, value) if index >= 0
-      return Primitive.hash_append(self, key, value, code) unless Primitive.hash_iterating?(self)
     end
-    raise RuntimeError, "can't add a new key into hash during iteration"
+    if Primitive.hash_iterating?(self)
+      raise RuntimeError, "can't add a new key into hash during iteration"
+    end
+
+    is_string = Primitive.same?(Primitive.class_of(key), String) && !Primitive.frozen?(key)
+    Primitive.hash_append(self, is_string ? Primitive.string_frozen_copy(key) : key, value, code)
   end
 
   # Stores only if the key is new, in a Hash that is neither frozen nor being iterated.
@@ -197,7 +203,6 @@ class Hash
   def assoc(key)
     index = __index(key)
     return __pair_at(index) if index >= 0
-    return if Primitive.identity_hash?(self)
 
     __each { |own, value| return [own, value] if Core.equal(key, own) }
     nil
@@ -297,5 +302,9 @@ class Hash
 
   def to_hash = self
   def deconstruct_keys(_keys) = self
-  def to_proc = ->(key) { __get(key) }
+
+  def to_proc
+    hash = self
+    ->(key) { hash.__get(key) }
+  end
 end

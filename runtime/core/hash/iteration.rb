@@ -26,6 +26,14 @@ class Hash
   end
   alias each_pair each
 
+  # A lambda or a Method of two parameters gets the key and the value, as in CRuby.
+  def map(&block)
+    return super unless block && Primitive.lambda?(block) && block.arity == 2
+
+    super() { |key, value| yield key, value }
+  end
+  alias collect map
+
   def each_key
     return __enumerator(:each_key) unless block_given?
 
@@ -139,6 +147,7 @@ class Hash
     return Core.inspect_of(key) + " => " unless Primitive.symbol?(key)
 
     name = Primitive.symbol_to_string(key)
-    (Primitive.symbol_label?(key) ? name : name.inspect) + ": "
+    is_bare = Primitive.symbol_label?(key) && (name.ascii_only? || !key.inspect.start_with?(':"'))
+    (is_bare ? name : name.inspect) + ": "
   end
 end

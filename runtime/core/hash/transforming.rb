@@ -102,7 +102,7 @@ class Hash
   def compact
     kept = Primitive.hash_copy(self)
     kept.compact!
-    kept
+    kept.__take_default(self)
   end
 
   def compact! = __keep { |_, value| !value.nil? }

@@ -29,18 +29,7 @@ module Core
 
   # `&value`, for a value that is neither nil nor a Proc.
   def self.to_proc(value)
-    unless Core.responds?(value, :to_proc)
-      raise TypeError, "wrong argument type #{Core.class_name(value)} (expected Proc)"
-    end
-
-    proc = value.to_proc
-    return proc if Primitive.proc?(proc)
-
-    name = Core.class_name(value)
-    raise TypeError, "wrong argument type #{name} (expected Proc)" if proc.nil?
-
-    given = Core.class_name(proc)
-    raise TypeError, "can't convert #{name} to Proc (#{name}#to_proc gives #{given})"
+    Primitive.symbol?(value) ? value.to_proc : Core.convert(value, Proc, :to_proc)
   end
 
   def self.range(first, last, exclude_end)

@@ -44,6 +44,10 @@ module Core
     frame
   end
 
+  def self.attach_implicit_parameter(frame, name, value)
+    Primitive.set(frame, :implicit, { **Primitive.get(frame, :implicit), name => value })
+  end
+
   def self.attach_evaluation(frame, source, code)
     Primitive.set(frame, :source, source)
     Primitive.set(frame, :code, code)

@@ -2,7 +2,7 @@
 module Core
   # The value's `deconstruct`, or nil if it has none.
   def self.array_for_pattern(value)
-    return value if Primitive.same?(Primitive.class_of(value), Array)
+    return value if Primitive.array?(value) && Primitive.same?(Primitive.dispatch_class(value), Array)
     return unless value.respond_to?(:deconstruct)
 
     array = value.deconstruct

@@ -123,7 +123,22 @@ module Core
     Primitive.string?(text) ? text : any_to_s(value)
   end
 
-  def self.inspect_of(value) = as_string(value.inspect)
+  # Escapes text that could not be joined to that of other values.
+  def self.inspect_of(value)
+    text = as_string(value.inspect)
+    return text if Primitive.string_ascii?(text)
+
+    text.encoding == (Encoding.default_internal || Encoding.default_external) ? text : escape(text)
+  end
+
+  def self.escape(text)
+    pieces = text.each_char.map do |char|
+      next char.ord.chr if char.valid_encoding? && char.ord < 128
+
+      char.inspect.ascii_only? ? char.inspect[1..-2] : char.b.inspect[1..-2]
+    end
+    pieces.join.force_encoding(Encoding::US_ASCII)
+  end
   def self.class_name(value) = module_path(Primitive.class_of(value))
   def self.any_to_s(value) = "#<#{class_name(value)}:#{address(value)}>"
   def self.address(value) = "0x#{Primitive.address_of(value).to_s(16).rjust(16, "0")}"

@@ -53,10 +53,11 @@ class Range
   def __reverse_size
     raise TypeError, "can't iterate from NilClass" if @end.nil?
 
-    if Primitive.integer?(@begin) || @begin.nil?
-      is_countable = @begin ? Primitive.kind_of?(@end, Numeric) : Primitive.integer?(@end)
-      raise TypeError, "can't iterate from #{Core.class_name(@end)}" unless is_countable
-    end
+    is_iterable = if Primitive.integer?(@begin) then __numeric?(@end)
+                  elsif @begin.nil? then Primitive.integer?(@end)
+                  else @begin.respond_to?(:succ)
+                  end
+    raise TypeError, "can't iterate from #{Core.class_name(@end)}" unless is_iterable
     @begin.nil? ? Float::INFINITY : size
   end
 
@@ -165,7 +166,7 @@ class Range
     direction = is_arithmetic ? (step < 0 ? 1 : -1) : __order(member, @end)
     return unless is_arithmetic || direction == 0 || direction == __order(member, member + step)
 
-    while (order = direction > 0 ? __order(@end, member) : __order(member, @end)) < 0
+    while (order = __order(member, @end)) == direction && order != 0
       yield member
       member += step
     end

@@ -6,6 +6,7 @@ class Range
     __check_uninitialized
     Core.check_range_ends(first, last)
     __set(first, last, exclude_end ? true : false)
+    Primitive.set_frozen(self) if Primitive.same?(Primitive.class_of(self), Range)
   end
 
   def initialize_copy(other)
@@ -23,7 +24,6 @@ class Range
     @begin = first
     @end = last
     @exclude_end = exclude_end
-    Primitive.set_frozen(self) if Primitive.same?(Primitive.class_of(self), Range)
     self
   end
 
@@ -134,6 +134,8 @@ class Range
     return __covers?(value) if Primitive.fixnum?(@begin) || __linear?(@begin) || __linear?(@end)
 
     if @begin.nil? || @end.nil?
+      return true if @begin.nil? && @end.nil? && __linear?(value)
+
       raise TypeError, "cannot determine inclusion in beginless/endless ranges"
     end
 
@@ -195,7 +197,7 @@ class Range
     raise RangeError, "cannot get the maximum of endless range" if @end.nil?
 
     has_count = !Primitive.undefined?(count)
-    if has_count && !block_given? && Primitive.integer?(@end) && (@begin.nil? || __integers?)
+    if has_count && !block_given? && (@begin.nil? || __integers?)
       return reverse_each.first(Core.to_count(count, "negative array size (or size too big)"))
     end
     unless block_given? || has_count || (@exclude_end && !Primitive.kind_of?(@end, Numeric))

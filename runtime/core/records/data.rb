@@ -66,7 +66,7 @@ class Data
     missing = Primitive.array_copy(Primitive.record_members(self))
     unknown = []
     keywords.__each do |key, value|
-      name = Primitive.symbol?(key) ? key : Core.to_str(key)
+      name = __name(key)
       index = Core::Record.index(self, name)
       next unknown << name unless index
 
@@ -100,7 +100,14 @@ class Data
   def members = Primitive.array_copy(Primitive.record_members(self))
   def to_h(&) = Core::Record.to_h(self).to_h(&)
   def deconstruct = Core::Record.values(self)
-  def deconstruct_keys(keys) = Core::Record.deconstruct_keys(self, keys)
+  def deconstruct_keys(keys) = Core::Record.deconstruct_keys(self, keys) { |key| __name(key) }
+
+  # A Symbol or a String.
+  def __name(key)
+    return key if Primitive.symbol?(key)
+
+    Core.try_convert(key, String, :to_str) || Core.to_symbol(key)
+  end
 
   def ==(other) = Core::Record.alike?(:==, self, other) { |own, theirs| Core.equal(own, theirs) }
   def eql?(other) = Core::Record.alike?(:eql?, self, other) { |own, theirs| Core.eql(own, theirs) }

@@ -58,6 +58,7 @@ module Core
       return found if keys.size > size(record)
 
       keys.__each do |key|
+        key = yield key if block_given?
         slot = index(record, key)
         break unless slot
 
