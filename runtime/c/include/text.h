@@ -98,6 +98,21 @@ static inline int sp_digit_value(int code) {
     return sp_is_digit(code) ? code - '0' : sp_is_letter(code) ? (code | 0x20) - 'a' + 10 : 36;
 }
 
+/* ---- Eight bytes at a time ---- */
+
+#define SP_HIGH_BITS 0x8080808080808080
+
+static inline uint64_t sp_load_word(const uint8_t *at) {
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+/* How many of the bytes have their high bit set. */
+static inline int sp_count_high_bits(uint64_t word) {
+    return ((word & SP_HIGH_BITS) >> 7) * 0x0101010101010101 >> 56;
+}
+
 /* ---- Reading Strings ---- */
 
 static inline uint8_t sp_encoding_of(const SpString *string) { return string->header.first; }
@@ -167,6 +182,25 @@ static inline SpString *sp_empty_string(int64_t capacity, uint8_t encoding) {
     string->bytes = string->inline_bytes;
     string->capacity = capacity;
     return string;
+}
+
+/* A String of bytes that it does not own. */
+static inline SpString *sp_borrowing_string(const uint8_t *bytes, int64_t size, uint8_t encoding) {
+    SpString *string = sp_allocate_cell(sizeof *string, SP_CLASS_ID(STRING), SP_KIND_STRING);
+    string->header.first = encoding;
+    string->size = size;
+    string->bytes = (uint8_t *)bytes;
+    string->capacity = 0;
+    return string;
+}
+
+extern const uint8_t sp_ascii_bytes[128];
+
+/* Programs that walk text make these by the million, so they take the smallest cell. */
+static inline SpString *sp_ascii_char(uint8_t byte, uint8_t encoding) {
+    SpString *character = sp_borrowing_string(&sp_ascii_bytes[byte], 1, encoding);
+    character->header.second = SP_RANGE_ASCII;
+    return character;
 }
 
 /* memcpy without the call, for the short pieces that most Strings are made of. */

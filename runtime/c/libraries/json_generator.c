@@ -60,7 +60,9 @@ static bool generate_string(Generator *generator, SpString *text) {
     int flags = generator->flags & (SP_JSON_ASCII_ONLY | SP_JSON_SCRIPT_SAFE);
     int64_t copied = 0;
     sp_append_byte(generator->out, '"');
-    for (int64_t offset = 0; offset < text->size;) {
+    const uint8_t *end = sp_string_end(text);
+    int64_t first = flags ? 0 : sp_json_skip_plain(text->bytes, end) - text->bytes;
+    for (int64_t offset = first; offset < text->size;) {
         SpChar character = flags ? sp_char_at(text, offset) : (SpChar){text->bytes[offset], 1};
         if (needs_escape(character.code, flags)) {
             sp_append_bytes(generator->out, text->bytes + copied, offset - copied);
@@ -177,13 +179,13 @@ static bool generate_in_ruby(Generator *generator, SpValue value) {
 
 /* Takes any value. A String, Array or Hash is written as one, whatever its class. */
 static bool generate_builtin(Generator *generator, SpValue value) {
-    if (sp_is_string(value)) {
+    if (sp_has_kind(value, SP_KIND_STRING)) {
         return generate_string(generator, (SpString *)value);
     }
-    if (sp_is_hash(value)) {
+    if (sp_has_kind(value, SP_KIND_HASH)) {
         return generate_object(generator, (SpHash *)value);
     }
-    if (sp_is_array(value)) {
+    if (sp_has_kind(value, SP_KIND_ARRAY)) {
         return generate_array(generator, (SpArray *)value);
     }
     if (sp_is_integer(value)) {

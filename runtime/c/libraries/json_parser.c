@@ -52,7 +52,7 @@ static bool skip_comment(Parser *parser) {
     return true;
 }
 
-static inline bool skip_blanks(Parser *parser) {
+static bool skip_some_blanks(Parser *parser) {
     for (;;) {
         int byte = peek(parser);
         if (byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r') {
@@ -63,6 +63,11 @@ static inline bool skip_blanks(Parser *parser) {
             return false;
         }
     }
+}
+
+static inline bool skip_blanks(Parser *parser) {
+    int byte = peek(parser);
+    return (byte > ' ' && byte != '/') || skip_some_blanks(parser);
 }
 
 /* ---- Strings ---- */
@@ -113,11 +118,7 @@ static bool read_escape(Parser *parser, SpString *out) {
 }
 
 static inline void skip_plain_text(Parser *parser) {
-    const uint8_t *at = parser->at;
-    while (at < parser->end && *at != '"' && *at != '\\' && *at >= ' ') {
-        at++;
-    }
-    parser->at = at;
+    parser->at = sp_json_skip_plain(parser->at, parser->end);
 }
 
 /* Starts after the opening quote. Returns NULL if it raised. */

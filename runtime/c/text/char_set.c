@@ -140,7 +140,25 @@ static inline SpChar unit_at(SpString *string, int64_t offset, bool bytewise) {
     return bytewise ? (SpChar){string->bytes[offset], 1} : sp_char_at(string, offset);
 }
 
+static int64_t count_byte(const SpString *string, uint8_t byte) {
+    const uint64_t ones = 0x0101010101010101, low_bits = ones * 0x7f;
+    int64_t count = 0, offset = 0;
+    for (; string->size - offset >= 8; offset += 8) {
+        uint64_t word = sp_load_word(string->bytes + offset) ^ ones * byte;
+        count += sp_count_high_bits(~(((word & low_bits) + low_bits) | word));
+    }
+    for (; offset < string->size; offset++) {
+        count += string->bytes[offset] == byte;
+    }
+    return count;
+}
+
 Any sp_string_count(String string, Array sets) {
+    SpString *first = (SpString *)sets->items[0];
+    if (sets->size == 1 && first->size == 1 && sp_all_ascii(first) &&
+        (sp_is_utf8(sp_encoding_of(string)) || sp_all_ascii(string))) {
+        return sp_fixnum(count_byte(string, first->bytes[0]));
+    }
     CharSet set;
     if (!make_set(&set, string, sets)) {
         return SP_UNWIND;

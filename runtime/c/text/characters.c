@@ -1,16 +1,10 @@
 /* Strings as sequences of characters: validity, length, and positions. */
 #include "text.h"
 
-#define HIGH_BITS 0x8080808080808080
-
-static inline uint64_t load_word(const uint8_t *at) {
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    return word;
-}
+static inline bool is_trail_byte(uint8_t byte) { return (byte & 0xc0) == 0x80; }
 
 static inline const uint8_t *skip_ascii(const uint8_t *at, const uint8_t *end) {
-    while (end - at >= 8 && !(load_word(at) & HIGH_BITS)) {
+    while (end - at >= 8 && !(sp_load_word(at) & SP_HIGH_BITS)) {
         at += 8;
     }
     while (at < end && *at < 0x80) {
@@ -23,8 +17,11 @@ static const uint8_t *skip_valid(uint8_t encoding, const uint8_t *at, const uint
     if (sp_is_single_byte(encoding)) {
         return encoding == SP_ENCODING_US_ASCII ? skip_ascii(at, end) : end;
     }
+    bool utf8 = sp_is_utf8(encoding);
     while (at < end) {
-        int size = sp_measure_char(encoding, at, end);
+        bool is_pair =
+            utf8 && end - at > 1 && at[0] >= 0xc2 && at[0] < 0xe0 && is_trail_byte(at[1]);
+        int size = is_pair ? 2 : sp_measure_char(encoding, at, end);
         if (size <= 0) {
             break;
         }
@@ -77,12 +74,7 @@ static inline bool is_valid_utf8(SpString *string) {
     return sp_is_utf8(sp_encoding_of(string)) && sp_code_range(string) == SP_RANGE_VALID;
 }
 
-static inline bool is_trail_byte(uint8_t byte) { return (byte & 0xc0) == 0x80; }
-
-static inline int count_lead_bytes(uint64_t word) {
-    uint64_t leads = ((~word | word << 1) & HIGH_BITS) >> 7;
-    return leads * 0x0101010101010101 >> 56;
-}
+static inline int count_lead_bytes(uint64_t word) { return sp_count_high_bits(~word | word << 1); }
 
 /* The number of characters that start from `offset` up to `limit`. */
 static int64_t count_chars(SpString *string, int64_t offset, int64_t limit) {
@@ -94,7 +86,7 @@ static int64_t count_chars(SpString *string, int64_t offset, int64_t limit) {
         return count;
     }
     for (; limit - offset >= 8; offset += 8) {
-        count += count_lead_bytes(load_word(string->bytes + offset));
+        count += count_lead_bytes(sp_load_word(string->bytes + offset));
     }
     for (; offset < limit; offset++) {
         count += !is_trail_byte(string->bytes[offset]);
@@ -106,7 +98,7 @@ static int64_t count_chars(SpString *string, int64_t offset, int64_t limit) {
 static int64_t skip_chars(SpString *string, int64_t offset, int64_t count) {
     if (is_valid_utf8(string)) {
         for (; count >= 8 && string->size - offset >= 8; offset += 8) {
-            count -= count_lead_bytes(load_word(string->bytes + offset));
+            count -= count_lead_bytes(sp_load_word(string->bytes + offset));
         }
         for (; offset < string->size; offset++) {
             if (!is_trail_byte(string->bytes[offset]) && count-- == 0) {
@@ -256,9 +248,5 @@ Any sp_string_char(String string, Int index) {
     if (string->header.second != SP_RANGE_ASCII || (uint64_t)index >= (uint64_t)string->size) {
         return char_by_slicing(string, index);
     }
-    SpString *character = sp_empty_string(1, sp_encoding_of(string));
-    character->header.second = SP_RANGE_ASCII;
-    character->inline_bytes[0] = string->bytes[index];
-    character->size = 1;
-    return (SpValue)character;
+    return (SpValue)sp_ascii_char(string->bytes[index], sp_encoding_of(string));
 }

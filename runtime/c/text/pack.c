@@ -7,8 +7,13 @@ typedef struct Packer {
     SpString *out;
 } Packer;
 
+static bool is_integer(SpValue item) {
+    return sp_fixnum_p(item) || sp_has_kind(item, SP_KIND_BIGNUM);
+}
+static bool is_string(SpValue item) { return sp_has_kind(item, SP_KIND_STRING); }
+
 /* The next item, converted by this method of Core unless it passes the test. */
-static inline SpValue take(Packer *packer, Bool (*test)(Any), const char *conversion) {
+static inline SpValue take(Packer *packer, bool (*test)(SpValue), const char *conversion) {
     if (packer->taken >= packer->items->size) {
         return sp_raise("ArgumentError", "too few arguments");
     }
@@ -25,9 +30,9 @@ static uint64_t float_bits(double number, int size) {
     return bits;
 }
 
-static bool pack_fixed(Packer *packer, const SpPackDirective *directive) {
-    SpValue item = directive->is_float ? take(packer, sp_is_float, "to_float")
-                                       : take(packer, sp_is_integer, "to_int");
+static inline bool pack_fixed(Packer *packer, const SpPackDirective *directive) {
+    SpValue item = directive->is_float ? take(packer, sp_float_p, "to_float")
+                                       : take(packer, is_integer, "to_int");
     if (item == SP_UNWIND) {
         return false;
     }
@@ -40,7 +45,7 @@ static bool pack_fixed(Packer *packer, const SpPackDirective *directive) {
 }
 
 static bool pack_utf8(Packer *packer) {
-    SpValue item = take(packer, sp_is_fixnum, "to_long");
+    SpValue item = take(packer, sp_fixnum_p, "to_long");
     if (item == SP_UNWIND) {
         return false;
     }
@@ -54,7 +59,7 @@ static bool pack_utf8(Packer *packer) {
 
 /* Seven bits to a byte, with the high bit set on all but the last. */
 static bool pack_compressed(Packer *packer) {
-    SpValue item = take(packer, sp_is_integer, "to_int");
+    SpValue item = take(packer, is_integer, "to_int");
     if (item == SP_UNWIND) {
         return false;
     }
@@ -108,20 +113,24 @@ static void pack_digits(SpString *out, const SpString *text, const SpPackDirecti
     sp_append_repeated(out, '\0', padding);
 }
 
+static const char base64_digits[] =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+static const char uuencode_digits[] =
+    "`!\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_";
+
 static void append_sextets(SpString *out, const uint8_t *bytes, int64_t size, bool uuencode) {
     uint8_t *at = sp_string_extend(out, (size + 2) / 3 * 4);
-    for (int64_t i = 0; i < size; i += 3) {
+    const char *digits = uuencode ? uuencode_digits : base64_digits;
+    for (int64_t i = 0; i < size; i += 3, at += 4) {
         uint32_t group = bytes[i] << 16 | (i + 1 < size ? bytes[i + 1] << 8 : 0) |
                          (i + 2 < size ? bytes[i + 2] : 0);
-        for (int j = 0; j < 4; j++) {
-            int sextet = group >> (18 - 6 * j) & 63;
-            if (uuencode) {
-                *at++ = sextet == 0 ? '`' : ' ' + sextet;
-            } else {
-                *at++ = i + j > size ? '=' : sp_base64_digits[sextet];
-            }
-        }
+        at[0] = digits[group >> 18];
+        at[1] = digits[group >> 12 & 63];
+        at[2] = digits[group >> 6 & 63];
+        at[3] = digits[group & 63];
     }
+    int spare = (3 - size % 3) % 3;
+    memset(at - spare, uuencode ? '`' : '=', spare);
 }
 
 static void pack_sextets(SpString *out, const SpString *text, const SpPackDirective *directive) {
@@ -166,7 +175,7 @@ static bool pack_string(Packer *packer, const SpPackDirective *directive) {
     const char *conversion = type == 'M'                  ? "as_string"
                              : type == 'm' || type == 'u' ? "to_str"
                                                           : "to_str_or_empty";
-    SpString *text = (SpString *)take(packer, sp_is_string, conversion);
+    SpString *text = (SpString *)take(packer, is_string, conversion);
     if (text == NULL) {
         return false;
     }

@@ -23,6 +23,4 @@ typedef struct SpPackDirective {
 bool sp_read_pack_directive(SpString *template, int64_t *offset, const char *verb,
                             SpPackDirective *directive);
 
-extern const char sp_base64_digits[65];
-
 #endif

@@ -1,11 +1,13 @@
 /* Reading the templates of Array#pack and String#unpack. */
 #include "pack.h"
 
-const char sp_base64_digits[65] =
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
-static bool is_one_of(int byte, const char *bytes) {
-    return byte > 0 && strchr(bytes, byte) != NULL;
+static inline bool is_one_of(int byte, const char *bytes) {
+    for (; *bytes != '\0'; bytes++) {
+        if (*bytes == byte) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static int peek(const SpString *template, int64_t offset) {

@@ -5,18 +5,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A String of bytes that it does not own. */
-static inline SpString *borrowing_string(const uint8_t *bytes, int64_t size, uint8_t encoding) {
-    SpString *string = sp_allocate_cell(sizeof *string, SP_CLASS_ID(STRING), SP_KIND_STRING);
-    string->header.first = encoding;
-    string->size = size;
-    string->bytes = (uint8_t *)bytes;
-    string->capacity = 0;
-    return string;
-}
+#define SIXTEEN_FROM(n)                                                                            \
+    n, n + 1, n + 2, n + 3, n + 4, n + 5, n + 6, n + 7, n + 8, n + 9, n + 10, n + 11, n + 12,      \
+        n + 13, n + 14, n + 15
+
+const uint8_t sp_ascii_bytes[128] = {SIXTEEN_FROM(0),  SIXTEEN_FROM(16), SIXTEEN_FROM(32),
+                                     SIXTEEN_FROM(48), SIXTEEN_FROM(64), SIXTEEN_FROM(80),
+                                     SIXTEEN_FROM(96), SIXTEEN_FROM(112)};
 
 SpValue sp_string_literal(const uint8_t *bytes, uint64_t size, uint64_t encoding) {
-    return (SpValue)borrowing_string(bytes, size, encoding);
+    return (SpValue)sp_borrowing_string(bytes, size, encoding);
 }
 
 SpString *sp_try_large_string(int64_t capacity, uint8_t encoding) {
@@ -25,7 +23,7 @@ SpString *sp_try_large_string(int64_t capacity, uint8_t encoding) {
     if (bytes == NULL) {
         return NULL;
     }
-    SpString *string = borrowing_string(bytes, 0, encoding);
+    SpString *string = sp_borrowing_string(bytes, 0, encoding);
     string->capacity = granted;
     return string;
 }
@@ -102,10 +100,13 @@ static inline bool worth_sharing(const SpString *source, int64_t offset, int64_t
 }
 
 String sp_string_piece(String source, Int offset, Int size) {
+    if (size == 1 && source->bytes[offset] < 0x80 && sp_extends_ascii(sp_encoding_of(source))) {
+        return sp_ascii_char(source->bytes[offset], sp_encoding_of(source));
+    }
     SpString *piece;
     if (worth_sharing(source, offset, size)) {
         source->capacity = 0;
-        piece = borrowing_string(source->bytes + offset, size, sp_encoding_of(source));
+        piece = sp_borrowing_string(source->bytes + offset, size, sp_encoding_of(source));
     } else {
         piece = copied_string(source->bytes + offset, size, sp_encoding_of(source));
     }
@@ -115,9 +116,11 @@ String sp_string_piece(String source, Int offset, Int size) {
 }
 
 String sp_string_copy(String string) {
-    /* An empty copy is about to be filled. */
-    if (string->size == 0) {
-        return sp_empty_string(32, sp_encoding_of(string));
+    /* A copy of next to nothing is about to be filled. */
+    if (string->size <= 1) {
+        SpString *copy = sp_empty_string(32, sp_encoding_of(string));
+        sp_append_bytes(copy, string->bytes, string->size);
+        return copy;
     }
     return sp_string_piece(string, 0, string->size);
 }
@@ -229,6 +232,10 @@ String sp_string_plus(String left, String right) {
 }
 
 void sp_append_char(SpString *string, uint32_t code) {
+    if (code < 0x80 && sp_extends_ascii(sp_encoding_of(string))) {
+        sp_append_byte(string, code);
+        return;
+    }
     uint8_t bytes[SP_MAX_CHAR_SIZE];
     sp_append_bytes(string, bytes, sp_encode_char(sp_encoding_of(string), code, bytes));
 }

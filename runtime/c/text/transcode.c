@@ -41,9 +41,14 @@ static size_t run_converter(iconv_t converter, SpString *out, const uint8_t *byt
     return size - left;
 }
 
+static uint32_t codes_shared_with_unicode(uint8_t encoding) {
+    return sp_is_unicode(encoding) ? 0x110000 : encoding == SP_ENCODING_ISO_8859_1 ? 0x100 : 0x80;
+}
+
 static bool convert_char(SpString *out, SpString *string, int64_t offset, SpChar character) {
     uint8_t from = sp_encoding_of(string), to = sp_encoding_of(out);
-    if (character.code < 0x80 || (sp_is_unicode(from) && sp_is_unicode(to))) {
+    if (character.code < codes_shared_with_unicode(from) &&
+        character.code < codes_shared_with_unicode(to)) {
         sp_append_char(out, character.code);
         return true;
     }

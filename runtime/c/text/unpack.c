@@ -137,10 +137,38 @@ static inline int base64_value(uint8_t digit) {
                                 : -1;
 }
 
+/* Decodes groups of four digits for as long as nothing else comes between them. */
+static void decode_whole_groups(Unpacker *unpacker, SpString *out) {
+    static int8_t values[256];
+    for (int digit = 0; values[255] == 0; digit++) {
+        values[digit] = base64_value(digit);
+    }
+    const uint8_t *at = unpacker->at;
+    uint8_t *to = sp_string_end(out);
+    for (; unpacker->end - at >= 4; at += 4, to += 3) {
+        int32_t group = values[at[0]] * (1 << 18) | values[at[1]] * (1 << 12) |
+                        values[at[2]] * (1 << 6) | values[at[3]];
+        if (group < 0) {
+            break;
+        }
+        to[0] = group >> 16;
+        to[1] = group >> 8;
+        to[2] = group;
+    }
+    unpacker->at = at;
+    out->size = to - out->bytes;
+}
+
 /* The strict form allows only digits, exact padding and no stray bits. */
 static SpString *unpack_base64(Unpacker *unpacker, bool strict) {
     Sextets sextets = {.out = sp_empty_string(remaining(unpacker) * 3 / 4, SP_ENCODING_BINARY)};
     for (; remaining(unpacker) > 0; unpacker->at++) {
+        if (sextets.count == 0) {
+            decode_whole_groups(unpacker, sextets.out);
+        }
+        if (remaining(unpacker) == 0) {
+            break;
+        }
         int value = base64_value(*unpacker->at);
         bool may_end = sextets.count == 2 || sextets.count == 4;
         if (value >= 0) {

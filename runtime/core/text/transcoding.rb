@@ -49,9 +49,22 @@ module Core
       source = Primitive.undefined?(from) ? string.encoding : resolve(from)
       not_found(source, destination) if Primitive.string?(source) || Primitive.string?(destination)
       text = string.__relabelled(source.__index)
-      return text if options.empty? && source == destination
+      (options.empty? && convert_plainly(text, destination)) ||
+        new(source, destination, options).convert(text)
+    end
 
-      new(source, destination, options).convert(text)
+    # Gives nil if the text takes two steps, or if something in it cannot be converted.
+    def self.convert_plainly(text, destination)
+      source = text.encoding
+      return text if source.equal?(destination)
+      return text.force_encoding(destination) if text.ascii_only? && destination.ascii_compatible?
+
+      other = source == Encoding::UTF_8 ? destination : (source if destination == Encoding::UTF_8)
+      return if other.nil? || other.dummy? || other == Encoding::UTF8_MAC
+      return unless Primitive.encoding_convertible?(other.__index)
+
+      out = Primitive.string_with_capacity(text.bytesize, destination.__index)
+      out if Primitive.transcode(out, text, 0) == text.bytesize
     end
 
     # An Encoding, or the name if there is none of that name.

@@ -1,7 +1,11 @@
 # The ways to make a Time.
 class Time
   class << self
-    def now(**options) = new(**options)
+    def now(**options)
+      return new(**options) unless options.empty? && Primitive.same?(self, Time)
+
+      Primitive.allocate(Time).__fill(Primitive.time_now, :local)
+    end
 
     def at(time, fraction = undefined, unit = :microsecond, in: nil)
       given = Primitive.kind_of?(time, Time) && Primitive.undefined?(fraction)

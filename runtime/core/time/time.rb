@@ -8,15 +8,14 @@ class Time
   end
 
   def __move_to(zone)
-    offset, summer, name =
-      if zone == :local
-        Core::Zone.local_facts(to_i)
-      elsif zone == :utc || Core.exact?(zone)
-        zone == :utc ? 0 : zone
-      else
-        Core::Zone.convert(zone, :utc_to_local, to_i) - to_i
-      end
-    __set_zone(zone, offset, summer, name)
+    if Primitive.same?(zone, :local)
+      offset, summer, name = Core::Zone.local_facts(to_i)
+      __set_zone(zone, offset, summer, name)
+    elsif Primitive.same?(zone, :utc) || Core.exact?(zone)
+      __set_zone(zone, Primitive.symbol?(zone) ? 0 : zone, false, nil)
+    else
+      __set_zone(zone, Core::Zone.convert(zone, :utc_to_local, to_i) - to_i, false, nil)
+    end
   end
 
   def __set_zone(zone, offset, summer, name)
@@ -164,10 +163,30 @@ class Time
       raise ArgumentError, "format should have ASCII compatible encoding"
     end
 
-    Core::TimeFormatter.new(self).format(template)
+    __format(template)
   end
 
-  def __text(template) = Core::TimeFormatter.new(self).format(template).force_encoding("US-ASCII")
+  def __format(template)
+    days, clock = __wall.divmod(86_400)
+    year, month, day = Core::Calendar.date(days)
+    week_year, week = Core::Calendar.commercial_week(days)
+    fraction = __nanoseconds % 1_000_000_000
+    name = template.b.include?("Z") ? __zone_name : ""
+    fields = [year, month, day, days - Core::Calendar.days(year, 1, 1) + 1, (days + 4) % 7, clock,
+              to_i, fraction.numerator, fraction.denominator * 1_000_000_000, @offset.round, name,
+              week_year, week, utc? ? 1 : 0]
+    Primitive.time_format(template, fields)
+  end
+
+  def __zone_name
+    return zone.to_s unless __custom_zone?
+    return Core.as_string(@zone.abbr(self)) if Core.responds?(@zone, :abbr)
+    return Core.as_string(@zone.strftime("%Z", self)) if Core.responds?(@zone, :strftime)
+
+    Core.responds?(@zone, :name) ? Core.as_string(@zone.name) : ""
+  end
+
+  def __text(template) = __format(template).force_encoding(Encoding::US_ASCII)
   def to_s = __text(utc? ? "%Y-%m-%d %H:%M:%S UTC" : "%Y-%m-%d %H:%M:%S %z")
 
   def ctime = __text("%a %b %e %T %Y")

@@ -2,30 +2,22 @@
 Core::JAPANESE_ERAS = [["R", 2_458_605, 2018], ["H", 2_447_535, 1988], ["S", 2_424_875, 1925],
                  ["T", 2_419_614, 1911], ["M", 2_405_160, 1867]].freeze
 
-# Date#strftime. The Time gives the clock, and the Date the calendar.
-class Core::DateFormatter < Core::TimeFormatter
-  def initialize(date)
-    @date = date
-    @time = Time.at(date.__instant - Core::Days::UNIX_EPOCH * 86_400, in: date.__offset)
-    @year = date.year
-    @month = date.month
-    @day = date.day
-  end
-
-  def year_day = @date.yday
-  def commercial_week = [@date.cwyear, @date.cweek]
-  def zone_name = @time.strftime("%:z")
-  def numeric(letter) = letter == "Q" ? number((@time.to_r * 1000).floor, 1) : super
-  def template_of(letter) = letter == "+" ? "%a %b %e %H:%M:%S %Z %Y" : super
-end
-
 class Date
-  def strftime(template = "%F") = Core::DateFormatter.new(self).format(Core.to_str(template))
-  def __text(template) = Core::DateFormatter.new(self).format(template).force_encoding("US-ASCII")
+  def strftime(template = "%F") = __format(Core.to_str(template))
+  def __text(template) = __format(template).force_encoding(Encoding::US_ASCII)
+
+  def __format(template)
+    fraction = __seconds % 1
+    name = template.b.count("Z+") > 0 ? __format("%:z") : ""
+    epoch_seconds = __instant.floor - Core::Days::UNIX_EPOCH * 86_400
+    fields = [year, month, day, yday, wday, __seconds.floor, epoch_seconds, fraction.numerator,
+              fraction.denominator, __offset, name, *Core::Days.commercial_week(jd, start), 2]
+    Primitive.time_format(template, fields)
+  end
 
   def to_s
     text = Primitive.format("%0*d-%02d-%02d", [year < 0 ? 5 : 4, year, month, day])
-    text.force_encoding("US-ASCII")
+    text.force_encoding(Encoding::US_ASCII)
   end
 
   def iso8601 = __text("%F")

@@ -81,6 +81,9 @@ module Core::DateFields
   def self.day(fields, start, may_be_today)
     return fields[:jd] if fields[:jd]
 
+    year, month, day = fields.values_at(:year, :mon, :mday)
+    return Core::Days.of_civil(year, month, day, start) if year && month && day
+
     if fields[:cwday] && (fields[:wnum0] || fields[:wnum1])
       fields = { wday: fields[:cwday] % 7, **fields }
     end

@@ -88,6 +88,19 @@ static Outcome run_patiently(SpValue regexp, const SpRegexpForm *form, Subject s
     return outcome_of(result);
 }
 
+/* Of the copies that calls made of a group, the one that ended last counts. */
+static void merge_copies(const SpPatternFacts *facts) {
+    size_t bytes = 2 * (facts->group_count + 1) * sizeof *offsets;
+    int64_t *merged = memset(sp_allocate_buffer(bytes, NULL), -1, bytes);
+    for (int64_t copy = 0; copy <= facts->originals->size; copy++) {
+        int64_t group = copy == 0 ? 0 : sp_fixnum_value(facts->originals->items[copy - 1]);
+        if (offsets[2 * copy + 1] >= merged[2 * group + 1]) {
+            memcpy(&merged[2 * group], &offsets[2 * copy], 2 * sizeof *offsets);
+        }
+    }
+    memcpy(offsets, merged, bytes);
+}
+
 static Outcome run(SpValue regexp, SpRegexpProgram *program, int form_index, Subject subject) {
     SpRegexpForm *form = &program->forms[form_index];
     if (form->uses < USES_BEFORE_JIT) {
@@ -99,12 +112,17 @@ static Outcome run(SpValue regexp, SpRegexpProgram *program, int form_index, Sub
         form->is_native =
             form->uses >= USES_BEFORE_JIT && pcre2_jit_compile(form->code, PCRE2_JIT_COMPLETE) == 0;
     }
-    if (program->facts.group_count >= match_capacity) {
-        reserve_groups(program->facts.group_count + 1);
+    const SpPatternFacts *facts = &program->facts;
+    if (facts->originals->size >= match_capacity) {
+        reserve_groups(facts->originals->size + 1);
     }
     int result = run_once(form, subject);
-    return result == PCRE2_ERROR_MATCHLIMIT ? run_patiently(regexp, form, subject)
-                                            : outcome_of(result);
+    Outcome outcome = result == PCRE2_ERROR_MATCHLIMIT ? run_patiently(regexp, form, subject)
+                                                       : outcome_of(result);
+    if (facts->has_call && outcome == MATCHED) {
+        merge_copies(facts);
+    }
+    return outcome;
 }
 
 /* Runs over a copy in UTF-8 with the same number of characters, and maps the offsets back. */

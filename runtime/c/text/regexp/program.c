@@ -5,6 +5,8 @@ static void trace_program(void *data) {
     SpRegexpProgram *program = data;
     sp_mark((SpValue)program->source);
     sp_mark((SpValue)program->facts.names);
+    sp_mark((SpValue)program->facts.bodies);
+    sp_mark((SpValue)program->facts.originals);
 }
 
 static void release_program(void *data) {
@@ -32,6 +34,7 @@ static SpTranslator translate(SpString *source, int options, const SpPatternFact
                               bool wide) {
     SpTranslator translator = {.source = source, .options = options, .whole = whole, .wide = wide};
     translator.encoding = encoding_of_escapes(source, options);
+    translator.copies_calls = whole != NULL && whole->bodies != NULL;
     sp_translate_pattern(&translator);
     return translator;
 }
@@ -108,7 +111,11 @@ static SpRegexpProgram *new_program(SpString *source, int options) {
     SpTranslator first = translate(source, options, NULL, false), last = first;
     if (first.error == NULL && (first.facts.has_reference || first.facts.names->size > 0)) {
         first.facts.group_count = first.facts.names->size ?: first.facts.group_count;
+        first.facts.bodies = NULL;
         last = translate(source, options, &first.facts, false);
+    }
+    if (last.error == NULL && last.facts.has_call) {
+        last.facts.originals = translate(source, options, &last.facts, false).facts.originals;
     }
     if (last.error != NULL) {
         raise_error(source, options, last.error);

@@ -25,10 +25,15 @@ typedef struct SpPatternFacts {
     /* A Symbol for each named group. If there is one, other groups do not capture. */
     SpArray *names;
     int group_count;
+    /* For each group, where its body starts in the source and the options there. */
+    SpArray *bodies;
+    /* For each of PCRE2's groups, the pattern's group that it is a copy of. */
+    SpArray *originals;
     /* The encoding that the pattern's characters demand, or -1. */
     int fixed_encoding;
     bool has_property;
     bool has_reference;
+    bool has_call;
     /* Only PCRE2 can tell whether the pattern is valid. */
     bool needs_compiling;
 } SpPatternFacts;
@@ -43,6 +48,9 @@ typedef struct SpTranslator {
     int class_depth;
     /* Whether PCRE2 will read the subject as UTF-8, rather than as bytes. */
     bool wide;
+    /* Whether a call becomes a copy of its group. PCRE2's own calls do not keep captures. */
+    bool copies_calls;
+    const struct SpOpenGroup *open_groups;
     /* The facts of the whole pattern, or NULL in the first pass. */
     const SpPatternFacts *whole;
     SpPatternFacts facts;

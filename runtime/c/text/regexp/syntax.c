@@ -5,7 +5,13 @@
 
 #include <stdio.h>
 
-enum { MAX_DEPTH = 200, MAX_REPEAT = 100000, MAX_PCRE_REPEAT = 65535, UNBOUNDED = -1 };
+enum {
+    MAX_COPIES = 400,
+    MAX_DEPTH = 400,
+    MAX_REPEAT = 100000,
+    MAX_PCRE_REPEAT = 65535,
+    UNBOUNDED = -1
+};
 
 void sp_pattern_error(SpTranslator *translator, const char *format, const SpString *detail) {
     if (translator->error == NULL) {
@@ -43,6 +49,30 @@ static int read_number(SpTranslator *translator) {
 }
 
 /* ---- References to groups ---- */
+
+/* A capturing group that the translation is inside of. */
+typedef struct SpOpenGroup {
+    int64_t group;
+    int64_t copy;
+    const struct SpOpenGroup *outer;
+} OpenGroup;
+
+/* PCRE2's number for the latest copy of a group, or else for the first one to come. */
+static int64_t copy_of(const SpTranslator *translator, int64_t group) {
+    const SpArray *so_far = translator->facts.originals;
+    for (int64_t copy = so_far->size; copy > 0; copy--) {
+        if (so_far->items[copy - 1] == sp_fixnum(group)) {
+            return copy;
+        }
+    }
+    const SpArray *all = translator->whole ? translator->whole->originals : so_far;
+    for (int64_t copy = so_far->size + 1; copy <= all->size; copy++) {
+        if (all->items[copy - 1] == sp_fixnum(group)) {
+            return copy;
+        }
+    }
+    return group;
+}
 
 static void check_group_number(SpTranslator *translator, int64_t group, int lowest) {
     const SpPatternFacts *whole = translator->whole;
@@ -104,19 +134,50 @@ static void translate_backreference(SpTranslator *translator) {
     sp_emit(translator, "(?:");
     for (int64_t i = 0; i < groups->size; i++) {
         sp_append_format(translator->out, "%s\\g{%ld}", i > 0 ? "|" : "",
-                         sp_fixnum_value(groups->items[i]));
+                         copy_of(translator, sp_fixnum_value(groups->items[i])));
     }
     sp_emit(translator, ")");
+}
+
+static void translate_capture(SpTranslator *translator);
+
+static void copy_group(SpTranslator *translator, int64_t group) {
+    const SpValue *body = &translator->whole->bodies->items[2 * (group - 1)];
+    SpTranslator call_site = *translator;
+    translator->offset = sp_fixnum_value(body[0]);
+    translator->options = sp_fixnum_value(body[1]);
+    translator->facts.group_count = group - 1;
+    sp_emit(translator, translator->options & SP_REGEXP_IGNORE_CASE ? "(?i:" : "(?-i:");
+    translate_capture(translator);
+    sp_emit(translator, ")");
+    translator->offset = call_site.offset;
+    translator->options = call_site.options;
+    translator->facts.group_count = call_site.facts.group_count;
+}
+
+/* Recursion stays a call, and so does every call once the pattern has grown large. */
+static void emit_call(SpTranslator *translator, int64_t group) {
+    const OpenGroup *open = translator->open_groups;
+    while (open != NULL && open->group != group) {
+        open = open->outer;
+    }
+    if (translator->copies_calls && open == NULL && group > 0 &&
+        translator->facts.originals->size < MAX_COPIES && translator->depth < MAX_DEPTH / 2) {
+        copy_group(translator, group);
+    } else {
+        sp_append_format(translator->out, "(?%ld)", open ? open->copy : copy_of(translator, group));
+    }
 }
 
 static void translate_call(SpTranslator *translator) {
     SpString *name = read_name(translator, sp_pattern_next(translator));
     SpArray *groups = resolve_groups(translator, name, 0);
-    translator->facts.has_reference = translator->facts.needs_compiling = true;
+    translator->facts.has_reference = translator->facts.has_call = true;
+    translator->facts.needs_compiling = true;
     if (groups->size > 1) {
         sp_pattern_error(translator, "multiplex definition name <%s> call", name);
     } else if (groups->size == 1) {
-        sp_append_format(translator->out, "(?%ld)", sp_fixnum_value(groups->items[0]));
+        emit_call(translator, sp_fixnum_value(groups->items[0]));
     }
 }
 
@@ -130,7 +191,7 @@ static bool translate_numbered_reference(SpTranslator *translator) {
     }
     check_group_number(translator, group, 1);
     translator->facts.has_reference = true;
-    sp_append_format(translator->out, "\\g{%d}", group);
+    sp_append_format(translator->out, "\\g{%ld}", copy_of(translator, group));
     return true;
 }
 
@@ -189,14 +250,24 @@ static void translate_body(SpTranslator *translator, const char *opener) {
     close_group(translator);
 }
 
+static void translate_capture(SpTranslator *translator) {
+    SpPatternFacts *facts = &translator->facts;
+    OpenGroup open = {++facts->group_count, facts->originals->size + 1, translator->open_groups};
+    sp_array_push(facts->originals, sp_fixnum(open.group));
+    sp_array_push(facts->bodies, sp_fixnum(translator->offset));
+    sp_array_push(facts->bodies, sp_fixnum(translator->options));
+    translator->open_groups = &open;
+    translate_body(translator, "(");
+    translator->open_groups = open.outer;
+}
+
 static void translate_named_group(SpTranslator *translator, int opener) {
     SpString *name = read_name(translator, opener);
     if (sp_is_digit(name->bytes[0]) || name->bytes[0] == '-') {
         sp_pattern_error(translator, "invalid group name <%s>", name);
     }
     sp_array_push(translator->facts.names, sp_string_to_symbol(name));
-    translator->facts.group_count++;
-    translate_body(translator, "(");
+    translate_capture(translator);
 }
 
 static void translate_conditional(SpTranslator *translator) {
@@ -208,7 +279,7 @@ static void translate_conditional(SpTranslator *translator) {
     SpArray *groups = resolve_groups(translator, name, 1);
     translator->facts.has_reference = translator->facts.needs_compiling = true;
     sp_append_format(translator->out, "(?(%ld)",
-                     groups->size ? sp_fixnum_value(groups->items[0]) : 1);
+                     groups->size ? copy_of(translator, sp_fixnum_value(groups->items[0])) : 1);
     translate_body(translator, "");
 }
 
@@ -259,9 +330,11 @@ static void translate_absence(SpTranslator *translator) {
 
 static void translate_group(SpTranslator *translator) {
     if (!sp_pattern_accept(translator, '?')) {
-        bool captures = translator->whole == NULL || translator->whole->names->size == 0;
-        translator->facts.group_count += captures;
-        translate_body(translator, captures ? "(" : "(?:");
+        if (translator->whole == NULL || translator->whole->names->size == 0) {
+            translate_capture(translator);
+        } else {
+            translate_body(translator, "(?:");
+        }
         return;
     }
     int64_t start = translator->offset;
@@ -438,7 +511,10 @@ static void translate_alternatives(SpTranslator *translator) {
 }
 
 void sp_translate_pattern(SpTranslator *translator) {
-    translator->facts = (SpPatternFacts){.names = sp_new_array(0), .fixed_encoding = -1};
+    translator->facts = (SpPatternFacts){.names = sp_new_array(0),
+                                         .bodies = sp_new_array(0),
+                                         .originals = sp_new_array(0),
+                                         .fixed_encoding = -1};
     translator->out = sp_empty_string(translator->source->size * 2, SP_ENCODING_BINARY);
     translate_alternatives(translator);
     if (sp_pattern_peek(translator) == ')') {
