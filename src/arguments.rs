@@ -8,7 +8,7 @@ use spinel_pipeline::{Backend, Evaluator, IntOverflow, Options};
 
 /// Compiles a Ruby program to a native executable.
 #[derive(Parser)]
-#[command(name = "spinel", version, arg_required_else_help = true)]
+#[command(name = "spinel", version, arg_required_else_help = true, after_help = spinel_tools::summary())]
 pub struct Arguments {
     /// The program; with -E, then its arguments
     #[arg(value_name = "FILE", required_unless_present = "code")]
@@ -70,6 +70,33 @@ pub struct Arguments {
     #[arg(long)]
     share_strings: bool,
 
+/// Let perf and gdb show Ruby's names and lines, and SPINEL_ALLOC_REPORT every site
+#[arg(long)]
+profile: bool,
+
+/// Show how long each phase takes
+#[arg(long)]
+pub timings: bool,
+
+/// Warn of each parameter and result that is untyped, and say why
+#[arg(long)]
+pub warn_widen: bool,
+
+#[command(flatten)]
+pub emit: Emit,
+
+/// Take only the optimisations whose keys this file lists
+#[arg(long, value_name = "FILE", env = "SPINEL_DECISIONS")]
+decisions: Option<PathBuf>,
+
+/// Write the key of each optimisation that is taken
+#[arg(long, value_name = "FILE", env = "SPINEL_DECISIONS_LOG")]
+pub decisions_log: Option<PathBuf>,
+
+/// Let --decisions-log replace a file that is not a log
+#[arg(long)]
+pub force: bool,
+
     /// The C compiler's optimisation level
     #[arg(short = 'O', value_name = "LEVEL", default_value = "2", value_parser = ["0", "1", "2", "3", "s"])]
     optimisation: String,
@@ -115,6 +142,31 @@ pub struct Arguments {
     enable_frozen_string_literal: bool,
 }
 
+/// Reports that take the place of the executable. Each goes to -o, or else to standard output.
+#[derive(clap::Args)]
+#[group(multiple = false, conflicts_with_all = ["write_c", "print_c", "run"])]
+pub struct Emit {
+/// Print the inferred signatures, in RBS
+#[arg(long)]
+pub emit_rbs: bool,
+
+/// Print each expression's type and each call's dispatch, in JSON
+#[arg(long)]
+pub emit_types: bool,
+
+/// Print the Ruby name of each function's symbol, in JSON
+#[arg(long)]
+pub emit_symbol_map: bool,
+
+/// Print each method's count of costly operations, in JSON
+#[arg(long)]
+pub emit_costs: bool,
+
+/// Print how each parameter and instance variable is held
+#[arg(long)]
+pub dump_repr: bool,
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 enum BackendName {
     /// The C compiler, for the fastest binaries
@@ -135,8 +187,7 @@ enum OverflowName {
 
 impl Arguments {
     /// With -E, options end at the program, so that those after it are the program's own.
-    pub fn read() -> Arguments {
-        let words: Vec<OsString> = std::env::args_os().collect();
+    pub fn read(words: &[OsString]) -> Arguments {
         let ends_at_program = |count: &usize| {
             Arguments::try_parse_from(&words[..*count])
                 .is_ok_and(|parsed| parsed.run && !parsed.words.is_empty())
@@ -147,8 +198,8 @@ impl Arguments {
         arguments
     }
 
-    pub fn options(&self) -> Options {
-        Options {
+    pub fn options(&self) -> anyhow::Result<Options> {
+let mut options = Options {
             backend: match self.backend {
                 BackendName::Cranelift if !self.debug => Backend::Cranelift,
                 _ => Backend::C,
@@ -156,7 +207,8 @@ impl Arguments {
             infer: !self.no_infer && !self.debug,
             check_types: self.check_types,
             optimisation: if self.debug { "0".to_owned() } else { self.optimisation.clone() },
-            debug_info: self.debug_info || self.debug,
+            debug_info: self.debug_info || self.debug || self.profile,
+profile: self.profile,
             line_map: !self.no_line_map,
             cc: self.cc.clone(),
             link_args: self.link_args.clone(),
@@ -176,6 +228,9 @@ impl Arguments {
             },
             frozen_string_literals: self.enable_frozen_string_literal,
             ..Options::default()
-        }
+};
+options.decisions.allowed = self.decisions.as_deref().map(spinel_pipeline::read_decisions).transpose()?;
+options.decisions.log = self.decisions_log.is_some().then(Default::default);
+Ok(options)
     }
 }

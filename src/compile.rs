@@ -11,8 +11,10 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
 use spinel_pipeline::{Compilation, Entry};
+use spinel_tools::report::Report;
+use tempfile::TempDir;
 
-use crate::arguments::Arguments;
+use crate::arguments::{Arguments, Emit};
 
 /// What a program given with -e is called.
 const INLINE_NAME: &str = "-e";
@@ -21,27 +23,58 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (entry, rest) = read_entry(arguments)?;
     ensure!(arguments.run || rest.is_empty(), "give one program; to run it with arguments, use -E");
     let name = PathBuf::from(&entry.path);
-    let options = arguments.options();
+    let options = arguments.options()?;
     let compilation = Compilation::new(Some(entry), &options)?;
     if arguments.verbose {
         list_contents(&compilation);
     }
-    let output =
-        |extension| arguments.output.clone().unwrap_or_else(|| default_output(&name, extension));
+if arguments.warn_widen {
+Report::new(&compilation).widenings().iter().for_each(|note| eprintln!("warning: {note}"));
+}
+let folder = tempfile::tempdir()?;
+let executable = produce(arguments, &compilation, &name, folder.path())?;
+if let Some(log) = &arguments.decisions_log {
+compilation.refuse_to_overwrite(log)?;
+spinel_pipeline::write_decisions(&options.decisions, log, arguments.force)?;
+}
+if arguments.timings {
+eprint!("{}", compilation.timings);
+}
+match executable.filter(|_| arguments.run) {
+Some(executable) => run_in_place(&executable, folder, &name, rest),
+None => Ok(ExitCode::SUCCESS),
+}
+}
 
-    if arguments.print_c {
-        std::io::stdout().write_all(compilation.c_source().as_bytes())?;
-    } else if arguments.write_c {
-        let output = output("c");
-        compilation.refuse_to_overwrite(&output)?;
-        fs::write(&output, compilation.c_source())
-            .with_context(|| format!("cannot write {}", output.display()))?;
-    } else if arguments.run {
-        return build_and_run(&compilation, arguments.output.as_deref(), &name, rest);
-    } else {
-        spinel_pipeline::build(&compilation, &output(""))?;
-    }
-    Ok(ExitCode::SUCCESS)
+/// Writes what is asked for. Returns the executable's path, if that is what it is.
+fn produce(arguments: &Arguments, compilation: &Compilation, name: &Path, scratch: &Path) -> Result<Option<PathBuf>> {
+let wants_c = arguments.write_c || arguments.print_c;
+let Some(text) = report(&arguments.emit, compilation).or_else(|| wants_c.then(|| compilation.c_source())) else {
+let usual = if arguments.run { scratch.join("program") } else { default_output(name, "") };
+let output = arguments.output.clone().unwrap_or(usual);
+spinel_pipeline::build(compilation, &output)?;
+return Ok(Some(output));
+};
+match arguments.output.clone().or_else(|| arguments.write_c.then(|| default_output(name, "c"))) {
+Some(output) => {
+compilation.refuse_to_overwrite(&output)?;
+fs::write(&output, text).with_context(|| format!("cannot write {}", output.display()))?;
+}
+None => std::io::stdout().write_all(text.as_bytes())?,
+}
+Ok(None)
+}
+
+fn report(emit: &Emit, compilation: &Compilation) -> Option<String> {
+let report = || Report::new(compilation);
+Some(match emit {
+Emit { emit_rbs: true, .. } => report().rbs(),
+Emit { emit_types: true, .. } => report().types_json(),
+Emit { emit_symbol_map: true, .. } => report().symbol_map(),
+Emit { emit_costs: true, .. } => report().costs_json(),
+Emit { dump_repr: true, .. } => report().representations(),
+_ => return None,
+})
 }
 
 fn list_contents(compilation: &Compilation) {
@@ -87,15 +120,7 @@ fn default_output(program: &Path, extension: &str) -> PathBuf {
 
 /// The program replaces this process, so its signals and exit status are its own. It runs
 /// through a descriptor, which lets the temporary file go first.
-fn build_and_run(
-    compilation: &Compilation,
-    keep_at: Option<&Path>,
-    name: &Path,
-    args: &[OsString],
-) -> Result<ExitCode> {
-    let folder = tempfile::tempdir()?;
-    let path = keep_at.map_or_else(|| folder.path().join("program"), Path::to_owned);
-    spinel_pipeline::build(compilation, &path)?;
+fn run_in_place(path: &Path, folder: TempDir, name: &Path, args: &[OsString]) -> Result<ExitCode> {
     let executable = File::open(path)?;
     folder.close()?;
     let error = Command::new(format!("/proc/self/fd/{}", executable.as_raw_fd()))

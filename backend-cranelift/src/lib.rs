@@ -103,8 +103,7 @@ impl Compiler {
             };
             let declared =
                 match symbol.signature.as_ref().map(|signature| compiler.signature(signature)) {
-                    Some(signature) => Declared::Function(compiler.module.declare_function(
-                        &symbol.name,
+                    Some(signature) => Declared::Function(compiler.module.declare_function(symbol.public_name.as_ref().unwrap_or(&symbol.name),
                         linkage,
                         &signature,
                     )?),

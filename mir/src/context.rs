@@ -8,15 +8,22 @@ use spinel_infer::analysis::Analysis;
 use spinel_infer::flow::{Flow, Flows};
 use spinel_infer::world::World;
 
+use crate::Observer;
 use crate::decisions::{Decision, Decisions};
 use crate::intrinsics::Understood;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Settings {
+#[derive(Clone, Copy)]
+pub struct Settings<'a> {
     /// Without it every value is boxed and every call is looked up.
     pub optimise: bool,
     /// Assert each proven type and bound lookup at run time.
     pub check_types: bool,
+    /// Give functions their Ruby names, and every call a place, so that allocations have one.
+    pub profile: bool,
+    /// Methods, as `Foo#bar` or `Foo.bar`.
+    pub never_inline: &'a [String],
+    pub skipped_passes: &'a [String],
+    pub observer: &'a dyn Observer,
 }
 
 pub struct Context<'a> {
@@ -25,7 +32,7 @@ pub struct Context<'a> {
     pub flows: &'a Flows,
     pub analysis: &'a Analysis,
     pub decisions: &'a Decisions,
-    pub settings: Settings,
+    pub settings: Settings<'a>,
     pub(crate) understood: IdVec<PrimitiveId, Option<Understood>>,
 }
 
@@ -36,7 +43,7 @@ impl<'a> Context<'a> {
         flows: &'a Flows,
         analysis: &'a Analysis,
         decisions: &'a Decisions,
-        settings: Settings,
+        settings: Settings<'a>,
     ) -> Self {
         let primitives = program.primitives.iter();
         let understood =

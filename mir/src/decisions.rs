@@ -44,6 +44,10 @@ impl Decision {
         Decision::UnboxFloats,
     ];
 
+    pub fn named(name: &str) -> Option<Decision> {
+        Decision::ALL.into_iter().find(|decision| decision.name() == name)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Decision::Specialise => "specialise",
@@ -66,16 +70,19 @@ impl Decision {
 pub struct Decisions {
     /// If set, only these keys are allowed.
     pub allowed: Option<HashSet<String>>,
-    pub denied_kinds: Vec<Decision>,
+
     /// If set, collects the key of every decision that was allowed.
     pub log: Option<Mutex<BTreeSet<String>>>,
 }
 
 impl Decisions {
+    /// The keys that have been logged, in order.
+    pub fn taken(&self) -> Vec<String> {
+        let log = self.log.iter().map(|log| log.lock().expect("no thread panics while it logs"));
+        log.flat_map(|keys| keys.clone()).collect()
+    }
+
     pub fn allow(&self, decision: Decision, file: &File, span: Span) -> bool {
-        if self.denied_kinds.contains(&decision) {
-            return false;
-        }
         if self.allowed.is_none() && self.log.is_none() {
             return true;
         }
@@ -89,8 +96,13 @@ impl Decisions {
 }
 
 fn key(decision: Decision, file: &File, span: Span) -> String {
-    let before = file.source.get(..span.start as usize).unwrap_or_default();
-    let column = before.iter().rev().take_while(|&&byte| byte != b'\n').count() + 1;
+let column = column_of(file, span);
     let prefix = if file.is_core { "<core>/" } else { "" };
-    format!("{}@{prefix}{}:{}:{column}", decision.name(), file.path, span.line)
+    format!("{}@{prefix}{}:{}:{column}", decision.name(), file.path.escape_debug(), span.line)
+}
+
+/// Counts bytes, from 1.
+pub fn column_of(file: &File, span: Span) -> usize {
+let before = file.source.get(..span.start as usize).unwrap_or_default();
+before.iter().rev().take_while(|&&byte| byte != b'\n').count() + 1
 }

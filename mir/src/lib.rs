@@ -12,8 +12,12 @@ pub mod ir;
 mod layout;
 pub mod lir;
 mod lower;
+mod observer;
 pub mod passes;
 pub mod plan;
 pub mod proof;
 
+pub use build::Convention;
 pub use context::{Context, Settings};
+pub use lower::{function_symbol, profile_name};
+pub use observer::Observer;

@@ -24,15 +24,19 @@ impl fmt::Display for LinkError {
 /// Writes the executable. A build that fails leaves whatever was at `output` as it was.
 pub fn build(compilation: &Compilation, output: &Path) -> Result<()> {
     compilation.refuse_to_overwrite(output)?;
-    let options = compilation.options;
+    let Compilation { options, timings, .. } = compilation;
     let (cache, toolchain) = (Cache::open()?, Toolchain::new(&options.cc)?);
     let units = compilation.units();
     let objects = units.par_iter().map(|unit| match options.backend {
         Backend::C => c_object(unit, options, &cache, &toolchain),
-        Backend::Cranelift => cranelift_object(unit, &cache),
+        Backend::Cranelift => {
+            #[cfg(feature = "planted-faults")]
+            let unit = &crate::planted::in_cranelift(unit);
+            cranelift_object(unit, &cache)
+        }
     });
-    let mut inputs: Vec<PathBuf> = objects.collect::<Result<_>>()?;
-    inputs.extend(core_library::objects(compilation, &cache)?);
+    let mut inputs: Vec<PathBuf> = timings.time("back end", || objects.collect::<Result<_>>())?;
+    inputs.extend(timings.time("core", || core_library::objects(compilation, &cache))?);
     inputs.extend(compilation.embedding.object(&cache, &toolchain)?);
     inputs.extend(compilation.runtime.libraries(&cache, &toolchain)?);
     if compilation.links_evaluator() {
@@ -44,7 +48,7 @@ pub fn build(compilation: &Compilation, output: &Path) -> Result<()> {
             cache.entry(Key::of(&"evaluator"), "a", unpack)?,
         ]);
     }
-    link(&inputs, output, options, &toolchain)
+    timings.time("link", || link(&inputs, output, options, &toolchain))
 }
 
 impl Compilation<'_> {
@@ -74,26 +78,36 @@ fn c_object(
     cache: &Cache,
     toolchain: &Toolchain,
 ) -> Result<PathBuf> {
-    let code =
-        spinel_backend_c::print(unit, spinel_backend_c::Options { line_map: options.line_map });
-    let level = if unit.is_cold { "0" } else { &options.optimisation };
-    let flags: [&str; 2] = [&format!("-O{level}"), if options.debug_info { "-g" } else { "-g0" }];
-    // Debugging information records the folder that relative paths start from.
-    let folder = options.debug_info.then(std::env::current_dir).transpose()?;
-    cache.entry(Key::of(&(&code, flags, folder, toolchain)), "o", |object| {
-        let scratch = tempfile::tempdir()?;
-        let source = scratch.path().join(&unit.name).with_extension("c");
-        fs::write(&source, [spinel_backend_c::PRELUDE, &code].concat())?;
-        let mut command = toolchain.command();
-        command
-            .args(spinel_backend_c::REQUIRED_FLAGS)
-            .args(flags)
-            .arg("-c")
-            .arg(source)
-            .arg("-o")
-            .arg(object);
-        toolchain.run(command)
-    })
+let code = spinel_backend_c::print(unit, spinel_backend_c::Options { line_map: options.line_map });
+// Debugging information records the folder that relative paths start from.
+let folder = options.debug_info.then(std::env::current_dir).transpose()?;
+let flags = c_flags(unit, options);
+cache.entry(Key::of(&(&code, &flags, folder, toolchain)), "o", |object| compile_c(&code, &flags, "-c", object, toolchain))
+}
+
+/// What the C compiler makes of a unit.
+pub fn assembly(unit: &Unit, options: &Options) -> Result<String> {
+let code = spinel_backend_c::print(unit, spinel_backend_c::Options { line_map: false });
+let output = tempfile::NamedTempFile::new()?;
+compile_c(&code, &c_flags(unit, options), "-S", output.path(), &Toolchain::new(&options.cc)?)?;
+Ok(fs::read_to_string(output)?)
+}
+
+fn c_flags(unit: &Unit, options: &Options) -> [String; 2] {
+let level = if unit.is_cold { "0" } else { &options.optimisation };
+[format!("-O{level}"), if options.debug_info { "-g" } else { "-g0" }.to_owned()]
+}
+
+fn compile_c(code: &str, flags: &[String], stage: &str, output: &Path, toolchain: &Toolchain) -> Result<()> {
+let scratch = tempfile::tempdir()?;
+let source = scratch.path().join("program.c");
+fs::write(&source, [spinel_backend_c::PRELUDE, code].concat())?;
+let mut command = toolchain.command();
+command.args(spinel_backend_c::REQUIRED_FLAGS).args(flags);
+// The temporary folder's name would make each build's debugging information differ.
+command.arg(format!("-fdebug-prefix-map={}=.", scratch.path().display()));
+command.arg(stage).arg(source).arg("-o").arg(output);
+toolchain.run(command)
 }
 
 fn link(inputs: &[PathBuf], output: &Path, options: &Options, toolchain: &Toolchain) -> Result<()> {

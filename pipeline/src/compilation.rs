@@ -2,7 +2,7 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{env, fmt};
 
 use anyhow::{Result, ensure};
@@ -11,6 +11,7 @@ use spinel_frontend::{Diagnostic, Entry, Request};
 use spinel_infer::analysis::{self, Analysis};
 use spinel_infer::flow::Flows;
 use spinel_infer::world::World;
+use spinel_mir::ir::Function;
 use spinel_mir::lir::Unit;
 use spinel_mir::{Context, Settings, plan};
 
@@ -18,7 +19,7 @@ use crate::embedding::Embedding;
 use crate::libraries::Libraries;
 use crate::open_world::{self, Opening};
 use crate::runtime::Runtime;
-use crate::{Evaluator, Options};
+use crate::{Evaluator, Options, Timings};
 
 /// The errors in a program's text.
 #[derive(Debug)]
@@ -57,7 +58,9 @@ pub struct Compilation<'a> {
     /// The places that may run text which was not compiled.
     pub openings: Vec<Opening>,
     pub embedding: Embedding,
+pub timings: Timings,
     pub(crate) runtime: Runtime,
+    functions: OnceLock<Vec<Function>>,
     load_path: Vec<PathBuf>,
 }
 
@@ -83,7 +86,8 @@ impl<'a> Compilation<'a> {
             libraries: Some(libraries.clone()),
             frozen_string_literals: options.frozen_string_literals,
         };
-        let mut program = spinel_frontend::load(&request).map_err(SourceErrors)?;
+        let timings = Timings::default();
+let mut program = timings.time("front end", || spinel_frontend::load(&request)).map_err(SourceErrors)?;
         let embedding = Embedding::new(&program, libraries.answer()?, &options.embedded)?;
         let (warnings, errors): (Vec<_>, Vec<_>) = (program.missing_features.iter())
             .map(|missing| libraries.report(&program, missing, &load_path))
@@ -92,10 +96,10 @@ impl<'a> Compilation<'a> {
         load_path.push(BUNDLED_FOLDER.into());
         load_path.extend(program.library_folders.iter().cloned());
         let openings = open_world::openings(&program);
-        let world = World::build(&mut program);
+        let world = timings.time("classes", || World::build(&mut program));
         let flows = Flows::new(&program);
         let analysis = if options.infer {
-            analysis::run(&program, &world, &flows)
+            timings.time("inference", || analysis::run(&program, &world, &flows, &options.inference, &*options.observer))
         } else {
             Analysis::default()
         };
@@ -107,8 +111,7 @@ impl<'a> Compilation<'a> {
             analysis,
             warnings,
             openings,
-            embedding,
-            runtime,
+            embedding, runtime, timings, functions: OnceLock::new(),
             load_path,
         })
     }
@@ -121,8 +124,14 @@ impl<'a> Compilation<'a> {
     }
 
     pub fn context(&self) -> Context<'_> {
-        let settings =
-            Settings { optimise: self.options.infer, check_types: self.options.check_types };
+        let settings = Settings {
+            optimise: self.options.infer,
+            check_types: self.options.check_types,
+            profile: self.options.profile,
+            never_inline: &self.options.never_inline,
+            skipped_passes: &self.options.skipped_passes,
+            observer: &*self.options.observer,
+        };
         Context::new(
             &self.program,
             &self.world,
@@ -133,16 +142,26 @@ impl<'a> Compilation<'a> {
         )
     }
 
-    /// The user's code. The core library is compiled apart.
+    /// The user's code, optimised. The core library is compiled apart.
+    pub fn functions(&self) -> &[Function] {
+        self.functions.get_or_init(|| {
+            let functions = self.timings.time("optimiser", || plan::user_functions(&self.context()));
+            #[cfg(feature = "planted-faults")]
+            let functions = crate::planted::in_optimiser(functions);
+            functions
+        })
+    }
+
     pub fn units(&self) -> Vec<Unit> {
-        let context = self.context();
-        plan::user_units(&context, &plan::user_functions(&context), &self.load_path)
+        let functions = self.functions();
+self.timings.time("lowering", || plan::user_units(&self.context(), functions, &self.load_path))
     }
 
     /// The user's code as one C file.
     pub fn c_source(&self) -> String {
         let options = spinel_backend_c::Options { line_map: self.options.line_map };
-        let units = self.units().into_iter().map(|unit| spinel_backend_c::print(&unit, options));
-        std::iter::once(spinel_backend_c::PRELUDE.to_owned()).chain(units).collect()
+let units = self.units();
+let texts = units.iter().map(|unit| spinel_backend_c::print(unit, options));
+self.timings.time("back end", || std::iter::once(spinel_backend_c::PRELUDE.to_owned()).chain(texts).collect())
     }
 }

@@ -16,12 +16,17 @@ use crate::cache::{Cache, Key};
 use crate::{Compilation, Options};
 
 pub fn objects(user: &Compilation, cache: &Cache) -> Result<Vec<PathBuf>> {
-    let Options { infer, check_types, .. } = *user.options;
-    let key =
-        Key::of(&(&user.runtime.core_files, &user.runtime.primitive_tables, infer, check_types));
+    let Options { infer, check_types, profile, .. } = *user.options;
+    let key = Key::of(&(
+        &user.runtime.core_files,
+        &user.runtime.primitive_tables,
+        infer,
+        check_types,
+        profile,
+    ));
     let _lock = cache.lock(key)?;
     let list = cache.entry(key, "list", |list| {
-        let options = Options { infer, check_types, ..Options::default() };
+        let options = Options { infer, check_types, profile, ..Options::default() };
         let units = plan::core_units(&Compilation::new(None, &options)?.context());
         let objects: Vec<PathBuf> =
             units.par_iter().map(|unit| cranelift_object(unit, cache)).collect::<Result<_>>()?;

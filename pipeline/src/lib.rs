@@ -11,16 +11,25 @@ mod embedding;
 mod installed;
 mod libraries;
 mod open_world;
+mod decision_files;
 mod options;
+#[cfg(feature = "planted-faults")]
+mod planted;
 mod runtime;
+mod timings;
 mod toolchain;
 
-pub use build::{LinkError, build};
+pub use build::{LinkError, assembly, build};
 pub use compilation::{Compilation, SourceErrors};
 pub use embedding::Embedding;
 pub use open_world::{Cause, Opening};
 pub use options::{Backend, Evaluator, IntOverflow, Options};
+pub use decision_files::{read_decisions, write_decisions};
 pub use spinel_frontend::Entry;
+pub use spinel_infer::analysis::{Frame, Observer as InferenceObserver};
+pub use spinel_mir::Observer;
+
+pub use timings::Timings;
 
 /// The front end and the inliner recurse as deeply as the program nests. The
 /// stack is only reserved, and the front end's limit on nesting is well within it.

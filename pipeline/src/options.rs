@@ -2,7 +2,10 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use spinel_infer::analysis;
+use spinel_mir::Observer;
 use spinel_mir::decisions::Decisions;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -60,6 +63,13 @@ pub struct Options {
     pub int_overflow: IntOverflow,
     pub frozen_string_literals: bool,
     pub decisions: Decisions,
+    /// Let profilers and debuggers see Ruby's names, and allocation reports every site.
+    pub profile: bool,
+    pub inference: analysis::Settings,
+    /// Methods, as `Foo#bar` or `Foo.bar`.
+    pub never_inline: Vec<String>,
+    pub skipped_passes: Vec<String>,
+    pub observer: Arc<dyn Observer + Send>,
 }
 
 impl Default for Options {
@@ -81,6 +91,11 @@ impl Default for Options {
             int_overflow: IntOverflow::Promote,
             frozen_string_literals: false,
             decisions: Decisions::default(),
+            profile: false,
+            inference: analysis::Settings::default(),
+            never_inline: Vec::new(),
+            skipped_passes: Vec::new(),
+            observer: Arc::new(analysis::Unobserved),
         }
     }
 }

@@ -30,6 +30,8 @@ impl Runtime {
         let paths = order.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
         let core_files =
             paths.map(|path| Ok((path.to_owned(), core_file(path)?))).collect::<Result<_>>()?;
+        #[cfg(feature = "planted-faults")]
+        let core_files = crate::planted::in_runtime(core_files);
         let tables: Vec<Vec<u8>> = match &folder {
             Some(folder) => read_all(folder, "primitives/*.def")?,
             None => spinel_runtime::primitive_tables().map(<[u8]>::to_vec).collect(),

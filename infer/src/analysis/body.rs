@@ -96,6 +96,9 @@ impl<'a> Solver<'a> {
         for (index, instr) in block.instrs.iter().enumerate() {
             run.site = (id, index as u32);
             let value = self.evaluate(run, &instr.op);
+            if !self.is_core(run.body_id) {
+                self.out.instances[run.id].values.insert(run.site, value);
+            }
             if let Some(dest) = instr.dest {
                 run.vars[dest] = value;
             }
@@ -216,7 +219,8 @@ impl<'a> Solver<'a> {
             Literal::Fixnum(_) => Atom::Plain(Kind::Fixnum),
             Literal::Bignum(_) => Atom::Plain(Kind::Bignum),
             Literal::Float(_) => Atom::Plain(Kind::Float),
-            Literal::Symbol(name) => Atom::Symbol(*name),
+            Literal::Symbol(name) if self.settings.propagate_constants => Atom::Symbol(*name),
+            Literal::Symbol(_) => Atom::Plain(Kind::Symbol),
             Literal::FrozenString(_) => Atom::Plain(Kind::of(Builtin::String)),
             Literal::Builtin(builtin) => return self.module(ClassId::of(*builtin)),
         };

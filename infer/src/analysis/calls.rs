@@ -12,9 +12,8 @@ use crate::world::{ClassId, ClassKind, Code, Method, Role, enclosing_body};
 
 /// A user method's copies may add up to this many instructions, but it may always have a few.
 const COPY_BUDGET: usize = 1500;
-const COPIES: std::ops::RangeInclusive<usize> = 6..=40;
-/// How long a chain of core calls is told apart by its sites.
-const MAX_CORE_DEPTH: usize = 12;
+const LEAST_COPIES: usize = 6;
+/// How far into the core an unknown argument is followed.
 const MAX_BLIND_DEPTH: usize = 2;
 /// The whole program may have this many instances for each of its own bodies, beyond a base.
 const INSTANCES_PER_BODY: usize = 120;
@@ -404,9 +403,10 @@ impl<'a> Solver<'a> {
             } else {
                 Context::Types(types, inputs.forwarded.clone())
             };
-            (context, self.progress[run.id].depth < MAX_CORE_DEPTH)
+            (context, self.progress[run.id].depth < self.settings.max_core_depth)
         } else {
-            let allowed = (COPY_BUDGET / flow.size.max(1)).clamp(*COPIES.start(), *COPIES.end());
+            let allowed =
+                (COPY_BUDGET / flow.size.max(1)).max(LEAST_COPIES).min(self.settings.max_copies);
             let copies = self.copies.get(&body).map_or(0, |&copies| copies as usize);
             (Context::Types(types, inputs.forwarded.clone()), copies < allowed)
         };

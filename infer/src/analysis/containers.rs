@@ -23,7 +23,10 @@ impl Solver<'_> {
         *self
             .births
             .entry((run.id, run.site, nth))
-            .or_insert_with(|| self.shapes.push(Shape::default()))
+            .or_insert_with(|| {
+self.out.births.push((run.id, run.site));
+self.shapes.push(Shape::default())
+})
     }
 
     /// A new instance. The core's containers are told apart by where they are made.

@@ -8,10 +8,14 @@
 
 mod body;
 mod calls;
+mod causes;
 mod containers;
+mod entry_call;
 mod merging;
 mod narrowing;
 mod primitives;
+mod queries;
+mod settings;
 mod solver;
 mod types;
 
@@ -24,6 +28,8 @@ use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::Name;
 use spinel_frontend::program::Program;
 
+pub use causes::{Cause, Explainer};
+pub use settings::{EntryCall, Frame, Observer, Settings, Unobserved};
 pub use solver::run;
 pub use types::{Atom, Birth, Kind, Type, Types};
 
@@ -55,6 +61,7 @@ pub struct Instance {
     pub this: Type,
     /// In the order of `Params::slots`.
     pub slots: Vec<Type>,
+    pub captures: Vec<Type>,
     pub result: Type,
     pub reached: IdVec<BlockId, bool>,
     /// The instructions in reached blocks that are not cold.
@@ -62,6 +69,8 @@ pub struct Instance {
     /// The calls that it makes, counting those of its blocks and of small methods of the user's.
     pub weight: u32,
     pub sites: Vec<(Site, Vec<Arm>)>,
+    /// What each instruction gives, in the user's code only.
+    pub values: BTreeMap<Site, Type>,
     pub closures: BTreeMap<BodyId, InstanceId>,
     /// The class bodies and files that it runs.
     pub opened: Vec<InstanceId>,
@@ -74,10 +83,14 @@ pub struct Analysis {
     pub instances: IdVec<InstanceId, Instance>,
     /// The instances of the user's files, and of methods that only the core library calls.
     pub roots: Vec<InstanceId>,
+    /// What came of `Settings::call`.
+    pub called: Option<Result<InstanceId, String>>,
     pub constants: FxHashMap<(ClassId, Name), Type>,
     /// The instance variables of the user's classes.
     pub variables: FxHashMap<(ClassId, Name), Type>,
-    /// The keys of each Hash, and its values or an Array's elements.
+    /// Where each container and cell is made.
+pub births: IdVec<Birth, (InstanceId, Site)>,
+/// The keys of each Hash, and its values or an Array's elements.
     pub contents: FxHashMap<Birth, (Type, Type)>,
 }
 
@@ -93,11 +106,13 @@ impl Instance {
             merged_into: None,
             this: Type::EMPTY,
             slots: vec![Type::EMPTY; program.bodies[body].params.slots().count()],
+            captures: Vec::new(),
             result: Type::EMPTY,
             reached: IdVec::default(),
             reached_size: 0,
             weight: u32::MAX,
             sites: Vec::new(),
+            values: BTreeMap::new(),
             closures: BTreeMap::new(),
             opened: Vec::new(),
         }

@@ -11,7 +11,10 @@ use spinel_frontend::program::Program;
 
 use super::containers::Shape;
 use super::primitives::Meaning;
-use super::{Analysis, Atom, Birth, Instance, InstanceId, Kind, Site, Type, merging};
+use super::{
+    Analysis, Atom, Birth, Frame, Instance, InstanceId, Kind, Observer, Settings, Site, Type,
+    merging,
+};
 use crate::binding::Arguments;
 use crate::flow::Flows;
 use crate::world::{ClassId, World};
@@ -88,6 +91,8 @@ pub(super) struct Solver<'a> {
     pub program: &'a Program,
     pub world: &'a World,
     pub flows: &'a Flows,
+    pub settings: &'a Settings,
+    observer: &'a dyn Observer,
     pub out: Analysis,
     pub progress: IdVec<InstanceId, Progress>,
     pub meanings: IdVec<PrimitiveId, Option<Meaning>>,
@@ -105,11 +110,19 @@ pub(super) struct Solver<'a> {
     nesting: usize,
 }
 
-pub fn run(program: &Program, world: &World, flows: &Flows) -> Analysis {
+pub fn run(
+    program: &Program,
+    world: &World,
+    flows: &Flows,
+    settings: &Settings,
+    observer: &dyn Observer,
+) -> Analysis {
     let mut solver = Solver {
         program,
         world,
         flows,
+        settings,
+        observer,
         out: Analysis::default(),
         progress: IdVec::default(),
         meanings: program
@@ -137,6 +150,12 @@ pub fn run(program: &Program, world: &World, flows: &Flows) -> Analysis {
     solver.settle();
     solver.add_callbacks();
     solver.settle();
+    if let Some(call) = &settings.call {
+        let called = solver.start_call(call);
+        solver.out.roots.extend(called.iter());
+        solver.out.called = Some(called);
+        solver.settle();
+    }
     solver.finish()
 }
 
@@ -169,6 +188,9 @@ impl Solver<'_> {
 
     /// Joins these inputs to an instance's, and brings it up to date.
     pub fn supply(&mut self, id: InstanceId, given: &Inputs) {
+        if self.progress[id].is_running {
+            self.observer.found_cycle(&self.frame(id));
+        }
         let is_new = self.out.instances[id].reached.is_empty();
         if self.join_inputs(id, given) || is_new {
             if self.progress[id].is_running || self.nesting >= MAX_NESTING {
@@ -213,6 +235,14 @@ impl Solver<'_> {
         let joined = self.out.types.join(contents.held, value);
         if std::mem::replace(&mut contents.held, joined) != joined {
             contents.readers.clone().into_iter().for_each(|reader| self.enqueue(reader));
+            if let Store::Field(
+                Atom::Container(_, birth),
+                field @ (Field::Element | Field::Key | Field::Value),
+            ) = store
+            {
+                let parts = self.out.contents.entry(birth).or_default();
+                *(if field == Field::Key { &mut parts.0 } else { &mut parts.1 }) = joined;
+            }
         }
     }
 
@@ -222,11 +252,30 @@ impl Solver<'_> {
         }
     }
 
+    fn frame(&self, id: InstanceId) -> Frame<'_> {
+        let inputs = &self.progress[id].inputs;
+        Frame {
+            program: self.program,
+            world: self.world,
+            analysis: &self.out,
+            instance: id,
+            body: self.out.instances[id].body,
+            this: inputs.this,
+            arguments: &inputs.slots,
+            result: self
+                .stores
+                .get(&Store::Result(id))
+                .map_or(Type::EMPTY, |contents| contents.held),
+        }
+    }
+
     fn run_instance(&mut self, id: InstanceId) {
         self.nesting += 1;
         self.waiting.remove(&id);
         (self.progress[id].is_queued, self.progress[id].is_running) = (false, true);
+        self.observer.entered(&self.frame(id));
         self.interpret(id);
+        self.observer.left(&self.frame(id));
         self.progress[id].is_running = false;
         self.nesting -= 1;
     }
@@ -306,20 +355,13 @@ impl Solver<'_> {
                 Store::Field(Atom::Plain(Kind::Object(class)), Field::Variable(name)) => {
                     self.out.variables.insert((class, name), contents.held);
                 }
-                Store::Field(
-                    Atom::Container(_, birth),
-                    field @ (Field::Element | Field::Key | Field::Value),
-                ) => {
-                    let parts = self.out.contents.entry(birth).or_default();
-                    *(if field == Field::Key { &mut parts.0 } else { &mut parts.1 }) =
-                        contents.held;
-                }
                 _ => {}
             }
         }
         for (id, progress) in self.progress.iter() {
             let instance = &mut self.out.instances[id];
             instance.this = progress.inputs.this;
+            instance.captures.clone_from(&progress.inputs.captures);
             instance
                 .slots
                 .iter_mut()

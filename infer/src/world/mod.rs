@@ -231,7 +231,12 @@ impl World {
             .map(|method| (name, method))
     }
 
-    /// The first class up from this one that is not a singleton class.
+    /// Whether the core library gives the class a method of this name.
+pub fn is_core_method(&self, class: ClassId, name: Name) -> bool {
+self.lookup(class, name).is_some_and(|method| method.origin == Origin::Core)
+}
+
+/// The first class up from this one that is not a singleton class.
     pub fn real_class(&self, class: ClassId) -> Option<ClassId> {
         self.superclasses(class).find(|&class| self.classes[class].kind == ClassKind::Class)
     }

@@ -17,7 +17,9 @@ use super::entry::{Inputs, kind_test};
 use super::frame::{Activation, Frame};
 use super::{Builder, Trust};
 use crate::decisions::Decision;
-use crate::ir::{Const, Exit, FunctionKey, Op, Premise, PremiseId, Region, Test, Value};
+use crate::ir::{
+    CallRecord, Const, Dispatch, Exit, FunctionKey, Op, Premise, PremiseId, Region, Test, Value,
+};
 use crate::layout::call_flags::{IMPLICIT, SEALED};
 
 /// Past this many receiver classes, the runtime's cache is as quick as a chain of guards.
@@ -56,6 +58,16 @@ enum Action {
     Call(InstanceId, Plan<Value>),
 }
 
+impl Action {
+    fn dispatch(&self) -> Dispatch {
+        match self {
+            Action::Read(_) | Action::Write(..) => Dispatch::Attribute,
+            Action::Inline(..) => Dispatch::Inlined,
+            Action::Call(..) => Dispatch::Direct,
+        }
+    }
+}
+
 impl<'a> Builder<'a> {
     pub fn call_method(&mut self, frame: &Frame<'a>, request: &Request) -> Value {
         if self.always_raises(frame, request) {
@@ -74,6 +86,18 @@ impl<'a> Builder<'a> {
         let (mut fallback, mut done) = (Join::default(), Join::default());
         let count = targets.len();
         let is_exhaustive = unbound.iter().all(|arm| self.is_rare(arm));
+        if let Some(instance) =
+            frame.given.instance.filter(|_| is_warm && !self.context.is_core(frame.given.body))
+        {
+            let bound =
+                targets.iter().map(|target| (target.kind, target.action.dispatch())).collect();
+            self.function.calls.push(CallRecord {
+                instance,
+                site: request.site,
+                bound,
+                is_looked_up: count == 0 || !is_exhaustive,
+            });
+        }
         for (index, target) in targets.into_iter().enumerate() {
             let odds = if index + 1 == count && is_exhaustive { Odds::Likely } else { Odds::Even };
             let mut other_receiver = Join::default();
@@ -133,7 +157,7 @@ impl<'a> Builder<'a> {
         request: &Request,
         predicted: &[Arm],
     ) -> (Vec<Target>, Vec<Arm>) {
-        let is_user_code = !self.context.is_core(frame.given.body);
+        let is_user_code = !self.context.program.files[frame.body.file].has_core_dialect();
         let selector = self.selector(frame, request).filter(|_| self.optimises(frame));
         let (Some(selector), Passed::Known(args)) = (selector, &request.args) else {
             return (Vec::new(), predicted.to_vec());

@@ -83,10 +83,7 @@ struct Builder<'a> {
 
 /// `entries` lists the instances that a generic function may hand over to.
 pub fn build(context: &Context, key: FunctionKey, entries: &[InstanceId]) -> Function {
-    let body = match key {
-        FunctionKey::Generic(body) | FunctionKey::Plain(body) => body,
-        FunctionKey::Specialised(instance) => context.analysis.instances[instance].body,
-    };
+    let body = key.body(context);
     let mut builder = Builder {
         context,
         function: Function::new(key, body),

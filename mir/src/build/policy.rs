@@ -62,6 +62,10 @@ impl Builder<'_> {
         block: Value,
         arms: usize,
     ) -> bool {
+        let Context { world, program, settings, .. } = self.context;
+        if settings.never_inline.iter().any(|label| *label == world.label(program, body)) {
+            return false;
+        }
         let size = self.function.blocks.len();
         let is_core = self.context.is_core(body);
         // A core iterator is on the stack again when one loop is inside another's block.

@@ -13,7 +13,7 @@ use spinel_frontend::id_type;
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::Name;
 use spinel_frontend::primitives::{Effect, PrimitiveId};
-use spinel_infer::analysis::InstanceId;
+use spinel_infer::analysis::{InstanceId, Kind, Site};
 use spinel_infer::graph::Graph;
 use spinel_infer::world::{ClassId, Code};
 
@@ -53,6 +53,8 @@ pub struct Function {
     pub premises: IdVec<PremiseId, Premise>,
     /// Instances that this function is expected to reach through a lookup at run time.
     pub exposed: Vec<InstanceId>,
+    /// How each call in the user's code was built, for tools.
+    pub calls: Vec<CallRecord>,
     pub is_optimised: bool,
     constants: FxHashMap<Const, Value>,
 }
@@ -213,6 +215,23 @@ pub struct Place {
     pub region: RegionId,
 }
 
+#[derive(Clone, Debug)]
+pub struct CallRecord {
+    pub instance: InstanceId,
+    pub site: Site,
+    /// The receivers that have a guard of their own. None stands for any receiver.
+    pub bound: Vec<(Option<Kind>, Dispatch)>,
+    /// The lookup is expected to run, and is not just there for guards that fail.
+    pub is_looked_up: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Dispatch {
+    Attribute,
+    Inlined,
+    Direct,
+}
+
 /// Code that runs only while its premises hold.
 #[derive(Clone, Debug, Default)]
 pub struct Region {
@@ -245,6 +264,15 @@ pub enum ConstantLookup {
 pub const ROOT: RegionId = RegionId(0);
 pub const ENTRY: BlockId = BlockId(0);
 
+impl FunctionKey {
+    pub fn body(self, context: &Context) -> BodyId {
+        match self {
+            FunctionKey::Generic(body) | FunctionKey::Plain(body) => body,
+            FunctionKey::Specialised(instance) => context.analysis.instances[instance].body,
+        }
+    }
+}
+
 impl Function {
     pub fn new(key: FunctionKey, body: BodyId) -> Function {
         Function {
@@ -256,6 +284,7 @@ impl Function {
             regions: vec![Region::default()].into(),
             premises: IdVec::default(),
             exposed: Vec::new(),
+            calls: Vec::new(),
             is_optimised: false,
             constants: FxHashMap::default(),
         }

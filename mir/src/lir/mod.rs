@@ -30,6 +30,8 @@ pub struct Unit {
 pub struct Symbol {
     /// A C identifier.
     pub name: String,
+    /// The name in the object file, if that is another: printable ASCII with no quote or backslash.
+    pub public_name: Option<String>,
     pub linkage: Linkage,
     /// Present for functions.
     pub signature: Option<Signature>,

@@ -27,6 +27,7 @@ impl Lowering<'_, '_> {
         is_placed: bool,
     ) -> Operand {
         let params = args.iter().map(|&arg| self.code.type_of(arg)).collect();
+        let is_placed = is_placed || self.unit.context.settings.profile;
         let callee = self.unit.symbol(name, Some(Signature { params, result: Some(result) }));
         self.emit_call(Operand::Address(callee), args.to_vec(), result, is_placed)
     }

@@ -11,5 +11,5 @@ mod symbols;
 mod tests;
 mod unit;
 
-pub use symbols::unit_name_of_core_file;
+pub use symbols::{function_symbol, profile_name, unit_name_of_core_file};
 pub use unit::{Directory, UnitBuilder};

@@ -7,7 +7,7 @@ use crate::Context;
 use crate::ir::FunctionKey;
 
 /// Keeps symbols short. The numbers after it keep them distinct.
-const MAX_NAME_LENGTH: usize = 32;
+const MAX_NAME_LENGTH: usize = 48;
 
 fn identifier(text: &[u8]) -> String {
     text.iter().map(|&byte| if byte.is_ascii_alphanumeric() { byte as char } else { '_' }).collect()
@@ -43,7 +43,28 @@ pub fn function_symbol(context: &Context, key: FunctionKey) -> String {
             (instance.body, format!("_for{}", instance.serial))
         }
     };
-    let name = context.program.names.bytes(context.body(body).name);
+    let label = context.world.label(context.program, body);
+    let name = if context.is_core(body) {
+        context.program.names.bytes(context.body(body).name)
+    } else {
+        label.as_bytes()
+    };
     let name = identifier(&name[..name.len().min(MAX_NAME_LENGTH)]);
     format!("rb_{name}_{}{suffix}", body_tag(context, body))
+}
+
+/// What profilers and debuggers call a function: its Ruby name, and what makes that unique.
+pub fn profile_name(context: &Context, key: FunctionKey) -> String {
+    let body = key.body(context);
+    let is_safe = |character: char| {
+        character == ' ' || (character.is_ascii_graphic() && !"\"\\@;".contains(character))
+    };
+    let label =
+        context.world.label(context.program, body).replace(|character| !is_safe(character), "_");
+    let variant = match key {
+        FunctionKey::Generic(_) => "generic".to_owned(),
+        FunctionKey::Plain(_) => "plain".to_owned(),
+        FunctionKey::Specialised(id) => format!("copy {}", context.analysis.instances[id].serial),
+    };
+    format!("{label} [{} {variant}]", body_tag(context, body))
 }

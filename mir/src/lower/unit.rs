@@ -11,7 +11,7 @@ use spinel_infer::world::ClassId;
 
 use super::function::lower_function;
 use super::premises::PremiseRecord;
-use super::symbols::{body_symbol, function_symbol};
+use super::symbols::{body_symbol, function_symbol, profile_name};
 use crate::Context;
 use crate::build::{Convention, GENERIC_PARAMS};
 use crate::ir::{Function, FunctionKey, Premise, ROOT};
@@ -133,6 +133,7 @@ impl<'a> UnitBuilder<'a> {
         let symbol = self.symbols.get(name).copied().unwrap_or_else(|| {
             let symbol = self.unit.symbols.push(Symbol {
                 name: name.to_owned(),
+                public_name: None,
                 linkage: Linkage::Import,
                 signature,
             });
@@ -220,10 +221,14 @@ impl<'a> UnitBuilder<'a> {
                     .collect()
             }
         };
-        self.symbol(
+        let address = self.symbol(
             &function_symbol(self.context, key),
             Some(Signature { params, result: Some(Type::I64) }),
-        )
+        );
+        if self.context.settings.profile && !self.context.is_core(key.body(self.context)) {
+            self.unit.symbols[address.symbol].public_name = Some(profile_name(self.context, key));
+        }
+        address
     }
 
     /// The root region of a specialised function, unless it has nothing to check.

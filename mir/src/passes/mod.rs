@@ -41,11 +41,13 @@ const PLAIN: &[Pass] = &[DEAD_CODE, SIMPLIFY];
 
 pub fn run(context: &Context, function: &mut Function) {
     let span = context.body(function.body).span;
-    verify(context, function, "build");
+    finish(context, function, "build");
     for pass in if function.is_optimised { OPTIMISED } else { PLAIN } {
-        if pass.decision.is_none_or(|decision| context.allows(decision, function.body, span)) {
+        if !context.settings.skipped_passes.iter().any(|name| name == pass.name)
+            && pass.decision.is_none_or(|decision| context.allows(decision, function.body, span))
+        {
             (pass.run)(context, function);
-            verify(context, function, pass.name);
+            finish(context, function, pass.name);
         }
     }
     if context.settings.check_types && function.is_optimised {
@@ -53,7 +55,8 @@ pub fn run(context: &Context, function: &mut Function) {
     }
 }
 
-fn verify(context: &Context, function: &Function, after: &str) {
+fn finish(context: &Context, function: &Function, after: &str) {
+    context.settings.observer.after_pass(context, after, function);
     if context.settings.check_types
         && let Err(fault) = ir::verify(function)
     {

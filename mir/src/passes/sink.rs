@@ -60,13 +60,14 @@ fn sink(
         let precedes_rest = uses[position + 1..]
             .iter()
             .all(|later| later.at != at && graph.dominates(at.block, later.at.block));
-        let result = if let Op::SlotGet(index) = inst.op {
+        if !runs_once_after(graph, end.block, at.block) { break; }
+let result = if let Op::SlotGet(index) = inst.op {
             allocation
                 .slots
                 .get(index)
                 .copied()
                 .filter(|&value| value != function.raw(layout::NONE))
-        } else if precedes_rest && runs_once_after(graph, end.block, at.block) {
+        } else if precedes_rest {
             allocation.absorb(context, function, &inst).map(|()| {
                 end = at;
                 function.immediate(layout::NIL)

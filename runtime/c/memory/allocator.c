@@ -56,7 +56,7 @@ static bool take_run(uint32_t page_index, SpRun *run) {
     if (start == limit) {
         return false;
     }
-    limit = sp_heap.is_stressed ? start + size : limit;
+    limit = sp_heap.is_stressed || sp_heap.is_counted ? start + size : limit;
     size_t end = sp_find_bit(sp_heap.marks, true, start, limit);
     page->cursor = end - base;
     *run = (SpRun){sp_granule_address(start), sp_granule_address(end)};
@@ -88,6 +88,9 @@ static uint32_t new_page(bool for_buffers, size_t size_class) {
 static void refill(bool for_buffers, size_t size_class) {
     Pool *pool = &pools[for_buffers][size_class];
     sp_make_room(0);
+    if (sp_heap.is_counted) {
+        sp_count_allocation(class_sizes[size_class] * SP_GRANULE_BYTES);
+    }
     while (!pool->has_page || !take_run(pool->page, run_of(for_buffers, size_class))) {
         SpList *waiting = &pool->pages_with_room;
         pool->page = waiting->count > 0 ? waiting->items[--waiting->count]
@@ -111,6 +114,9 @@ static size_t pages_for(size_t bytes) { return (bytes - 1) / SP_PAGE_BYTES + 1; 
 
 static void *allocate_span(bool for_buffers, size_t count) {
     sp_make_room(count * SP_PAGE_BYTES);
+    if (sp_heap.is_counted) {
+        sp_count_allocation(count * SP_PAGE_BYTES);
+    }
     int64_t first = take_pages_or_collect(count);
     if (first < 0) {
         return NULL;

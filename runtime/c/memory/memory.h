@@ -43,6 +43,7 @@ typedef struct SpHeap {
     size_t young_bytes;
     size_t young_budget;
     bool is_stressed;
+    bool is_counted;
 } SpHeap;
 
 extern SpHeap sp_heap;
@@ -88,6 +89,9 @@ void sp_sweep(bool is_full);
 void sp_mark_remembered(void);
 void sp_forget_remembered(void);
 size_t sp_finish_marking(void);
+
+/* report.c */
+void sp_count_allocation(size_t bytes);
 
 /* collector.c */
 void sp_collect(bool is_full);

@@ -396,6 +396,7 @@ SpValue sp_take_error(void);
 /* ---- For the collector ---- */
 
 void sp_start_heap(void);
+void sp_start_allocation_report(void);
 /* Has the collector release the object's module tables, data or extras when it dies. */
 void sp_release_when_dead(SpHeader *object);
 void sp_mark_conservatively(const void *start, const void *end);

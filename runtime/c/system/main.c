@@ -51,6 +51,7 @@ static void boot(void) {
 static void run_program(void) {
     boot();
     sp_start_signals();
+    sp_start_allocation_report();
     SpValue result = sp_run_top_level(sp_program.files[0].main);
     SpValue status = SP_CALL_CORE("finish_program", result == SP_UNWIND ? sp_take_error() : SP_NIL);
     if (status == SP_UNWIND) {

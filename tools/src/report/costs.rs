@@ -1,0 +1,43 @@
+//! Counts the operations that cost time on the paths that are expected to run.
+
+use std::collections::BTreeMap;
+
+use spinel_frontend::primitives::Crossing;
+use spinel_mir::ir::{FunctionKey, Op};
+
+use super::Report;
+
+impl Report<'_> {
+    /// The document of `--emit-costs`: by method and kind, how many there are in all and in loops.
+    pub fn costs_json(&self) -> String {
+        let mut counts: BTreeMap<String, BTreeMap<&str, [usize; 2]>> = BTreeMap::new();
+        for function in self.compilation.functions() {
+            let FunctionKey::Specialised(id) = function.key else { continue };
+            let mut instances = self.instances.get(&function.body).into_iter().flatten();
+            let is_called_in_loop = instances.any(|&(instance, depth)| instance == id && depth > 0);
+            let (depths, counts) = (function.graph().loop_depths(), counts.entry(self.label(function.body)).or_default());
+            for (block, contents) in function.blocks.iter().filter(|(_, block)| !block.is_cold) {
+                for kind in contents.insts.iter().filter_map(|inst| self.cost_of(&inst.op)) {
+                    let [all, in_loops] = counts.entry(kind).or_default();
+                    *all += 1;
+                    *in_loops += usize::from(is_called_in_loop || depths[block] > 0);
+                }
+            }
+        }
+        format!("{:#}\n", serde_json::json!({ "version": 1, "methods": counts }))
+    }
+
+    fn cost_of(&self, op: &Op) -> Option<&'static str> {
+        Some(match op {
+            Op::Runtime(name, _) if name.starts_with("sp_send") => "lookups",
+            Op::BoxFloat | Op::JoinFloat => "boxings",
+            Op::NewArray | Op::NewCell | Op::NewClosure { .. } | Op::NewObject { .. } | Op::NewKeywords(_) => "allocations",
+            Op::Runtime("sp_concat" | "sp_spread" | "sp_spread_forwarded", _) => "copies",
+            Op::Primitive(id) => match self.compilation.program.primitives[*id].result {
+                Crossing::String | Crossing::Array | Crossing::Hash => "copies",
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+}
