@@ -70,32 +70,32 @@ pub struct Arguments {
     #[arg(long)]
     share_strings: bool,
 
-/// Let perf and gdb show Ruby's names and lines, and SPINEL_ALLOC_REPORT every site
-#[arg(long)]
-profile: bool,
+    /// Let perf and gdb show Ruby's names and lines, and SPINEL_ALLOC_REPORT every site
+    #[arg(long)]
+    profile: bool,
 
-/// Show how long each phase takes
-#[arg(long)]
-pub timings: bool,
+    /// Show how long each phase takes
+    #[arg(long)]
+    pub timings: bool,
 
-/// Warn of each parameter and result that is untyped, and say why
-#[arg(long)]
-pub warn_widen: bool,
+    /// Warn of each parameter and result that is untyped, and say why
+    #[arg(long)]
+    pub warn_widen: bool,
 
-#[command(flatten)]
-pub emit: Emit,
+    #[command(flatten)]
+    pub emit: Emit,
 
-/// Take only the optimisations whose keys this file lists
-#[arg(long, value_name = "FILE", env = "SPINEL_DECISIONS")]
-decisions: Option<PathBuf>,
+    /// Take only the optimisations whose keys this file lists
+    #[arg(long, value_name = "FILE", env = "SPINEL_DECISIONS")]
+    decisions: Option<PathBuf>,
 
-/// Write the key of each optimisation that is taken
-#[arg(long, value_name = "FILE", env = "SPINEL_DECISIONS_LOG")]
-pub decisions_log: Option<PathBuf>,
+    /// Write the key of each optimisation that is taken
+    #[arg(long, value_name = "FILE", env = "SPINEL_DECISIONS_LOG")]
+    pub decisions_log: Option<PathBuf>,
 
-/// Let --decisions-log replace a file that is not a log
-#[arg(long)]
-pub force: bool,
+    /// Let --decisions-log replace a file that is not a log
+    #[arg(long)]
+    pub force: bool,
 
     /// The C compiler's optimisation level
     #[arg(short = 'O', value_name = "LEVEL", default_value = "2", value_parser = ["0", "1", "2", "3", "s"])]
@@ -146,25 +146,25 @@ pub force: bool,
 #[derive(clap::Args)]
 #[group(multiple = false, conflicts_with_all = ["write_c", "print_c", "run"])]
 pub struct Emit {
-/// Print the inferred signatures, in RBS
-#[arg(long)]
-pub emit_rbs: bool,
+    /// Print the inferred signatures, in RBS
+    #[arg(long)]
+    pub emit_rbs: bool,
 
-/// Print each expression's type and each call's dispatch, in JSON
-#[arg(long)]
-pub emit_types: bool,
+    /// Print each expression's type and each call's dispatch, in JSON
+    #[arg(long)]
+    pub emit_types: bool,
 
-/// Print the Ruby name of each function's symbol, in JSON
-#[arg(long)]
-pub emit_symbol_map: bool,
+    /// Print the Ruby name of each function's symbol, in JSON
+    #[arg(long)]
+    pub emit_symbol_map: bool,
 
-/// Print each method's count of costly operations, in JSON
-#[arg(long)]
-pub emit_costs: bool,
+    /// Print each method's count of costly operations, in JSON
+    #[arg(long)]
+    pub emit_costs: bool,
 
-/// Print how each parameter and instance variable is held
-#[arg(long)]
-pub dump_repr: bool,
+    /// Print how each parameter and instance variable is held
+    #[arg(long)]
+    pub dump_repr: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -199,7 +199,7 @@ impl Arguments {
     }
 
     pub fn options(&self) -> anyhow::Result<Options> {
-let mut options = Options {
+        let mut options = Options {
             backend: match self.backend {
                 BackendName::Cranelift if !self.debug => Backend::Cranelift,
                 _ => Backend::C,
@@ -208,7 +208,7 @@ let mut options = Options {
             check_types: self.check_types,
             optimisation: if self.debug { "0".to_owned() } else { self.optimisation.clone() },
             debug_info: self.debug_info || self.debug || self.profile,
-profile: self.profile,
+            profile: self.profile,
             line_map: !self.no_line_map,
             cc: self.cc.clone(),
             link_args: self.link_args.clone(),
@@ -228,9 +228,10 @@ profile: self.profile,
             },
             frozen_string_literals: self.enable_frozen_string_literal,
             ..Options::default()
-};
-options.decisions.allowed = self.decisions.as_deref().map(spinel_pipeline::read_decisions).transpose()?;
-options.decisions.log = self.decisions_log.is_some().then(Default::default);
-Ok(options)
+        };
+        options.decisions.allowed =
+            self.decisions.as_deref().map(spinel_pipeline::read_decisions).transpose()?;
+        options.decisions.log = self.decisions_log.is_some().then(Default::default);
+        Ok(options)
     }
 }

@@ -28,53 +28,62 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if arguments.verbose {
         list_contents(&compilation);
     }
-if arguments.warn_widen {
-Report::new(&compilation).widenings().iter().for_each(|note| eprintln!("warning: {note}"));
-}
-let folder = tempfile::tempdir()?;
-let executable = produce(arguments, &compilation, &name, folder.path())?;
-if let Some(log) = &arguments.decisions_log {
-compilation.refuse_to_overwrite(log)?;
-spinel_pipeline::write_decisions(&options.decisions, log, arguments.force)?;
-}
-if arguments.timings {
-eprint!("{}", compilation.timings);
-}
-match executable.filter(|_| arguments.run) {
-Some(executable) => run_in_place(&executable, folder, &name, rest),
-None => Ok(ExitCode::SUCCESS),
-}
+    if arguments.warn_widen {
+        Report::new(&compilation).widenings().iter().for_each(|note| eprintln!("warning: {note}"));
+    }
+    let folder = tempfile::tempdir()?;
+    let executable = produce(arguments, &compilation, &name, folder.path())?;
+    if let Some(log) = &arguments.decisions_log {
+        compilation.refuse_to_overwrite(log)?;
+        spinel_pipeline::write_decisions(&options.decisions, log, arguments.force)?;
+    }
+    if arguments.timings {
+        eprint!("{}", compilation.timings);
+    }
+    match executable.filter(|_| arguments.run) {
+        Some(executable) => run_in_place(&executable, folder, &name, rest),
+        None => Ok(ExitCode::SUCCESS),
+    }
 }
 
 /// Writes what is asked for. Returns the executable's path, if that is what it is.
-fn produce(arguments: &Arguments, compilation: &Compilation, name: &Path, scratch: &Path) -> Result<Option<PathBuf>> {
-let wants_c = arguments.write_c || arguments.print_c;
-let Some(text) = report(&arguments.emit, compilation).or_else(|| wants_c.then(|| compilation.c_source())) else {
-let usual = if arguments.run { scratch.join("program") } else { default_output(name, "") };
-let output = arguments.output.clone().unwrap_or(usual);
-spinel_pipeline::build(compilation, &output)?;
-return Ok(Some(output));
-};
-match arguments.output.clone().or_else(|| arguments.write_c.then(|| default_output(name, "c"))) {
-Some(output) => {
-compilation.refuse_to_overwrite(&output)?;
-fs::write(&output, text).with_context(|| format!("cannot write {}", output.display()))?;
-}
-None => std::io::stdout().write_all(text.as_bytes())?,
-}
-Ok(None)
+fn produce(
+    arguments: &Arguments,
+    compilation: &Compilation,
+    name: &Path,
+    scratch: &Path,
+) -> Result<Option<PathBuf>> {
+    let wants_c = arguments.write_c || arguments.print_c;
+    let Some(text) =
+        report(&arguments.emit, compilation).or_else(|| wants_c.then(|| compilation.c_source()))
+    else {
+        let usual = if arguments.run { scratch.join("program") } else { default_output(name, "") };
+        let output = arguments.output.clone().unwrap_or(usual);
+        spinel_pipeline::build(compilation, &output)?;
+        return Ok(Some(output));
+    };
+    match arguments.output.clone().or_else(|| arguments.write_c.then(|| default_output(name, "c")))
+    {
+        Some(output) => {
+            compilation.refuse_to_overwrite(&output)?;
+            fs::write(&output, text)
+                .with_context(|| format!("cannot write {}", output.display()))?;
+        }
+        None => std::io::stdout().write_all(text.as_bytes())?,
+    }
+    Ok(None)
 }
 
 fn report(emit: &Emit, compilation: &Compilation) -> Option<String> {
-let report = || Report::new(compilation);
-Some(match emit {
-Emit { emit_rbs: true, .. } => report().rbs(),
-Emit { emit_types: true, .. } => report().types_json(),
-Emit { emit_symbol_map: true, .. } => report().symbol_map(),
-Emit { emit_costs: true, .. } => report().costs_json(),
-Emit { dump_repr: true, .. } => report().representations(),
-_ => return None,
-})
+    let report = || Report::new(compilation);
+    Some(match emit {
+        Emit { emit_rbs: true, .. } => report().rbs(),
+        Emit { emit_types: true, .. } => report().types_json(),
+        Emit { emit_symbol_map: true, .. } => report().symbol_map(),
+        Emit { emit_costs: true, .. } => report().costs_json(),
+        Emit { dump_repr: true, .. } => report().representations(),
+        _ => return None,
+    })
 }
 
 fn list_contents(compilation: &Compilation) {

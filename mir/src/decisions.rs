@@ -96,13 +96,13 @@ impl Decisions {
 }
 
 fn key(decision: Decision, file: &File, span: Span) -> String {
-let column = column_of(file, span);
+    let column = column_of(file, span);
     let prefix = if file.is_core { "<core>/" } else { "" };
     format!("{}@{prefix}{}:{}:{column}", decision.name(), file.path.escape_debug(), span.line)
 }
 
 /// Counts bytes, from 1.
 pub fn column_of(file: &File, span: Span) -> usize {
-let before = file.source.get(..span.start as usize).unwrap_or_default();
-before.iter().rev().take_while(|&&byte| byte != b'\n').count() + 1
+    let before = file.source.get(..span.start as usize).unwrap_or_default();
+    before.iter().rev().take_while(|&&byte| byte != b'\n').count() + 1
 }

@@ -78,36 +78,45 @@ fn c_object(
     cache: &Cache,
     toolchain: &Toolchain,
 ) -> Result<PathBuf> {
-let code = spinel_backend_c::print(unit, spinel_backend_c::Options { line_map: options.line_map });
-// Debugging information records the folder that relative paths start from.
-let folder = options.debug_info.then(std::env::current_dir).transpose()?;
-let flags = c_flags(unit, options);
-cache.entry(Key::of(&(&code, &flags, folder, toolchain)), "o", |object| compile_c(&code, &flags, "-c", object, toolchain))
+    let code =
+        spinel_backend_c::print(unit, spinel_backend_c::Options { line_map: options.line_map });
+    // Debugging information records the folder that relative paths start from.
+    let folder = options.debug_info.then(std::env::current_dir).transpose()?;
+    let flags = c_flags(unit, options);
+    cache.entry(Key::of(&(&code, &flags, folder, toolchain)), "o", |object| {
+        compile_c(&code, &flags, "-c", object, toolchain)
+    })
 }
 
 /// What the C compiler makes of a unit.
 pub fn assembly(unit: &Unit, options: &Options) -> Result<String> {
-let code = spinel_backend_c::print(unit, spinel_backend_c::Options { line_map: false });
-let output = tempfile::NamedTempFile::new()?;
-compile_c(&code, &c_flags(unit, options), "-S", output.path(), &Toolchain::new(&options.cc)?)?;
-Ok(fs::read_to_string(output)?)
+    let code = spinel_backend_c::print(unit, spinel_backend_c::Options { line_map: false });
+    let output = tempfile::NamedTempFile::new()?;
+    compile_c(&code, &c_flags(unit, options), "-S", output.path(), &Toolchain::new(&options.cc)?)?;
+    Ok(fs::read_to_string(output)?)
 }
 
 fn c_flags(unit: &Unit, options: &Options) -> [String; 2] {
-let level = if unit.is_cold { "0" } else { &options.optimisation };
-[format!("-O{level}"), if options.debug_info { "-g" } else { "-g0" }.to_owned()]
+    let level = if unit.is_cold { "0" } else { &options.optimisation };
+    [format!("-O{level}"), if options.debug_info { "-g" } else { "-g0" }.to_owned()]
 }
 
-fn compile_c(code: &str, flags: &[String], stage: &str, output: &Path, toolchain: &Toolchain) -> Result<()> {
-let scratch = tempfile::tempdir()?;
-let source = scratch.path().join("program.c");
-fs::write(&source, [spinel_backend_c::PRELUDE, code].concat())?;
-let mut command = toolchain.command();
-command.args(spinel_backend_c::REQUIRED_FLAGS).args(flags);
-// The temporary folder's name would make each build's debugging information differ.
-command.arg(format!("-fdebug-prefix-map={}=.", scratch.path().display()));
-command.arg(stage).arg(source).arg("-o").arg(output);
-toolchain.run(command)
+fn compile_c(
+    code: &str,
+    flags: &[String],
+    stage: &str,
+    output: &Path,
+    toolchain: &Toolchain,
+) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let source = scratch.path().join("program.c");
+    fs::write(&source, [spinel_backend_c::PRELUDE, code].concat())?;
+    let mut command = toolchain.command();
+    command.args(spinel_backend_c::REQUIRED_FLAGS).args(flags);
+    // The temporary folder's name would make each build's debugging information differ.
+    command.arg(format!("-fdebug-prefix-map={}=.", scratch.path().display()));
+    command.arg(stage).arg(source).arg("-o").arg(output);
+    toolchain.run(command)
 }
 
 fn link(inputs: &[PathBuf], output: &Path, options: &Options, toolchain: &Toolchain) -> Result<()> {

@@ -58,7 +58,7 @@ pub struct Compilation<'a> {
     /// The places that may run text which was not compiled.
     pub openings: Vec<Opening>,
     pub embedding: Embedding,
-pub timings: Timings,
+    pub timings: Timings,
     pub(crate) runtime: Runtime,
     functions: OnceLock<Vec<Function>>,
     load_path: Vec<PathBuf>,
@@ -87,7 +87,8 @@ impl<'a> Compilation<'a> {
             frozen_string_literals: options.frozen_string_literals,
         };
         let timings = Timings::default();
-let mut program = timings.time("front end", || spinel_frontend::load(&request)).map_err(SourceErrors)?;
+        let mut program =
+            timings.time("front end", || spinel_frontend::load(&request)).map_err(SourceErrors)?;
         let embedding = Embedding::new(&program, libraries.answer()?, &options.embedded)?;
         let (warnings, errors): (Vec<_>, Vec<_>) = (program.missing_features.iter())
             .map(|missing| libraries.report(&program, missing, &load_path))
@@ -99,7 +100,9 @@ let mut program = timings.time("front end", || spinel_frontend::load(&request)).
         let world = timings.time("classes", || World::build(&mut program));
         let flows = Flows::new(&program);
         let analysis = if options.infer {
-            timings.time("inference", || analysis::run(&program, &world, &flows, &options.inference, &*options.observer))
+            timings.time("inference", || {
+                analysis::run(&program, &world, &flows, &options.inference, &*options.observer)
+            })
         } else {
             Analysis::default()
         };
@@ -111,7 +114,10 @@ let mut program = timings.time("front end", || spinel_frontend::load(&request)).
             analysis,
             warnings,
             openings,
-            embedding, runtime, timings, functions: OnceLock::new(),
+            embedding,
+            runtime,
+            timings,
+            functions: OnceLock::new(),
             load_path,
         })
     }
@@ -145,7 +151,8 @@ let mut program = timings.time("front end", || spinel_frontend::load(&request)).
     /// The user's code, optimised. The core library is compiled apart.
     pub fn functions(&self) -> &[Function] {
         self.functions.get_or_init(|| {
-            let functions = self.timings.time("optimiser", || plan::user_functions(&self.context()));
+            let functions =
+                self.timings.time("optimiser", || plan::user_functions(&self.context()));
             #[cfg(feature = "planted-faults")]
             let functions = crate::planted::in_optimiser(functions);
             functions
@@ -154,14 +161,17 @@ let mut program = timings.time("front end", || spinel_frontend::load(&request)).
 
     pub fn units(&self) -> Vec<Unit> {
         let functions = self.functions();
-self.timings.time("lowering", || plan::user_units(&self.context(), functions, &self.load_path))
+        self.timings
+            .time("lowering", || plan::user_units(&self.context(), functions, &self.load_path))
     }
 
     /// The user's code as one C file.
     pub fn c_source(&self) -> String {
         let options = spinel_backend_c::Options { line_map: self.options.line_map };
-let units = self.units();
-let texts = units.iter().map(|unit| spinel_backend_c::print(unit, options));
-self.timings.time("back end", || std::iter::once(spinel_backend_c::PRELUDE.to_owned()).chain(texts).collect())
+        let units = self.units();
+        let texts = units.iter().map(|unit| spinel_backend_c::print(unit, options));
+        self.timings.time("back end", || {
+            std::iter::once(spinel_backend_c::PRELUDE.to_owned()).chain(texts).collect()
+        })
     }
 }

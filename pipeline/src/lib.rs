@@ -7,11 +7,11 @@ mod build;
 mod cache;
 mod compilation;
 mod core_library;
+mod decision_files;
 mod embedding;
 mod installed;
 mod libraries;
 mod open_world;
-mod decision_files;
 mod options;
 #[cfg(feature = "planted-faults")]
 mod planted;
@@ -21,10 +21,10 @@ mod toolchain;
 
 pub use build::{LinkError, assembly, build};
 pub use compilation::{Compilation, SourceErrors};
+pub use decision_files::{read_decisions, write_decisions};
 pub use embedding::Embedding;
 pub use open_world::{Cause, Opening};
 pub use options::{Backend, Evaluator, IntOverflow, Options};
-pub use decision_files::{read_decisions, write_decisions};
 pub use spinel_frontend::Entry;
 pub use spinel_infer::analysis::{Frame, Observer as InferenceObserver};
 pub use spinel_mir::Observer;

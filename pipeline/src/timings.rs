@@ -21,6 +21,8 @@ impl Timings {
 impl fmt::Display for Timings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let phases = self.0.lock().map_err(|_| fmt::Error)?;
-        phases.iter().try_for_each(|(phase, time)| writeln!(f, "{phase:10} {:.4} s", time.as_secs_f64()))
+        phases
+            .iter()
+            .try_for_each(|(phase, time)| writeln!(f, "{phase:10} {:.4} s", time.as_secs_f64()))
     }
 }

@@ -67,7 +67,13 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     let folder = scratch(arguments.keep_tmp)?;
     let ruby = arguments.cruby.then(|| Ruby::find("ruby".as_ref())).transpose()?;
     let judge = Judge::new(&arguments.program, folder.path(), ruby.as_ref(), arguments.timeout)?;
-    let bisection = Bisection { arguments, judge, list: folder.path().join("decisions"), builds: Cell::new(0), spinner: progress() };
+    let bisection = Bisection {
+        arguments,
+        judge,
+        list: folder.path().join("decisions"),
+        builds: Cell::new(0),
+        spinner: progress(),
+    };
     let (status, report) = bisection.search(ruby.as_ref())?;
     bisection.spinner.finish_and_clear();
     println!("{report}");
@@ -81,18 +87,30 @@ impl Bisection<'_> {
             return inconclusive("the reference does not build, or does not do the same twice");
         };
         let log = format!("--decisions-log={}", self.list.display());
-        let build = self.judge.compiler.build(&[&self.arguments.flags[..], &[log]].concat(), &self.arguments.program, &self.judge.binary)?;
+        let build = self.judge.compiler.build(
+            &[&self.arguments.flags[..], &[log]].concat(),
+            &self.arguments.program,
+            &self.judge.binary,
+        )?;
         if !build.succeeded() {
-            return inconclusive(&format!("the program does not build\n{}", build.stderr.trim_end()));
+            return inconclusive(&format!(
+                "the program does not build\n{}",
+                build.stderr.trim_end()
+            ));
         }
-        let keys: Vec<String> = fs::read_to_string(&self.list)?.lines().map(str::to_owned).collect();
+        let keys: Vec<String> =
+            fs::read_to_string(&self.list)?.lines().map(str::to_owned).collect();
         match self.is_right(&oracle)? {
-            Some(true) => return Ok((NOTHING_WRONG, "nothing to bisect: the build is right".to_owned())),
+            Some(true) => {
+                return Ok((NOTHING_WRONG, "nothing to bisect: the build is right".to_owned()));
+            }
             None => return inconclusive("the oracle cannot judge the build"),
             Some(false) => {}
         }
         match self.is_right_under(&[], &oracle)? {
-            Some(false) => return Ok((NO_DECISION, "it is wrong with every decision denied too".to_owned())),
+            Some(false) => {
+                return Ok((NO_DECISION, "it is wrong with every decision denied too".to_owned()));
+            }
             None => return inconclusive("the build with every decision denied cannot be judged"),
             Some(true) => {}
         }
@@ -103,17 +121,27 @@ impl Bisection<'_> {
             has_doubts |= verdict.is_none();
             Ok(verdict == Some(false))
         })?;
-        if self.is_right_under(&culprits, &oracle)? != Some(false) || (has_doubts && culprits.len() == keys.len()) {
+        if self.is_right_under(&culprits, &oracle)? != Some(false)
+            || (has_doubts && culprits.len() == keys.len())
+        {
             return inconclusive("the subsets that would decide it cannot be judged");
         }
         let lines: String = culprits.iter().map(|key| format!("\nkey {key}")).collect();
         let (count, builds) = (culprits.len(), self.builds.get() + 1);
-        Ok((LOCALIZED, format!("wrong with these {count} of {} decisions alone, found in {builds} builds{lines}", keys.len())))
+        Ok((
+            LOCALIZED,
+            format!(
+                "wrong with these {count} of {} decisions alone, found in {builds} builds{lines}",
+                keys.len()
+            ),
+        ))
     }
 
     fn oracle(&self, ruby: Option<&Ruby>) -> Result<Option<Oracle<'_>>> {
         if let Some(path) = &self.arguments.expected {
-            return Ok(Some(Oracle::Output(fs::read(path).with_context(|| format!("cannot read {}", path.display()))?)));
+            return Ok(Some(Oracle::Output(
+                fs::read(path).with_context(|| format!("cannot read {}", path.display()))?,
+            )));
         }
         if let Some(command) = &self.arguments.oracle_cmd {
             return Ok(Some(Oracle::Command(command)));
@@ -121,7 +149,12 @@ impl Bisection<'_> {
         if ruby.is_none() && !self.build_under(&[])? {
             return Ok(None);
         }
-        let ask = || ruby.map_or_else(|| self.judge.run_binary(), |ruby| self.judge.ask_ruby(ruby, &self.arguments.program));
+        let ask = || {
+            ruby.map_or_else(
+                || self.judge.run_binary(),
+                |ruby| self.judge.ask_ruby(ruby, &self.arguments.program),
+            )
+        };
         let (first, second) = (ask()?, ask()?);
         Ok((first == second).then_some(Oracle::Answer(first)))
     }
@@ -134,8 +167,13 @@ impl Bisection<'_> {
 
     fn build_under(&self, keys: &[String]) -> Result<bool> {
         self.write_list(keys)?;
-        let flags = [&self.arguments.flags[..], &[format!("--decisions={}", self.list.display())]].concat();
-        Ok(self.judge.compiler.build(&flags, &self.arguments.program, &self.judge.binary)?.succeeded())
+        let flags =
+            [&self.arguments.flags[..], &[format!("--decisions={}", self.list.display())]].concat();
+        Ok(self
+            .judge
+            .compiler
+            .build(&flags, &self.arguments.program, &self.judge.binary)?
+            .succeeded())
     }
 
     /// None if there is no telling.

@@ -35,13 +35,23 @@ impl Compiler {
         Ok(Compiler { path: std::path::absolute(path)? })
     }
 
-    pub fn run<S: AsRef<OsStr>>(&self, flags: &[S], program: &Path, more: &[&OsStr]) -> Result<Outcome> {
+    pub fn run<S: AsRef<OsStr>>(
+        &self,
+        flags: &[S],
+        program: &Path,
+        more: &[&OsStr],
+    ) -> Result<Outcome> {
         let mut command = Command::new(&self.path);
         command.args(flags).args(more).arg("--").arg(program);
         process::run(command, &Input::empty(), BUILD_TIMEOUT)
     }
 
-    pub fn build<S: AsRef<OsStr>>(&self, flags: &[S], program: &Path, output: &Path) -> Result<Outcome> {
+    pub fn build<S: AsRef<OsStr>>(
+        &self,
+        flags: &[S],
+        program: &Path,
+        output: &Path,
+    ) -> Result<Outcome> {
         self.run(flags, program, &["-o".as_ref(), output.as_os_str()])
     }
 }
@@ -49,7 +59,8 @@ impl Compiler {
 /// If the environment chooses another compiler, replaces this process with that one's tool.
 pub fn hand_over(words: &[OsString]) -> Result<()> {
     let Some(other) = chosen() else { return Ok(()) };
-    let error = Command::new(&other).args(&words[1..]).env_remove("SPINEL").env_remove("SPINEL_DIR").exec();
+    let error =
+        Command::new(&other).args(&words[1..]).env_remove("SPINEL").env_remove("SPINEL_DIR").exec();
     Err(error).with_context(|| format!("cannot run {}", other.display()))
 }
 
@@ -60,9 +71,12 @@ pub fn read_program(path: &Path) -> Result<Entry> {
 
 /// Writes a tool's result to a file, or with none to standard output. No input is ever replaced.
 pub fn write_result(output: Option<&Path>, inputs: &[PathBuf], text: &[u8]) -> Result<()> {
-    let Some(output) = output else { return Ok(std::io::Write::write_all(&mut std::io::stdout(), text)?) };
+    let Some(output) = output else {
+        return Ok(std::io::Write::write_all(&mut std::io::stdout(), text)?);
+    };
     let existing = fs::canonicalize(output).ok();
-    let is_input = existing.is_some() && inputs.iter().any(|input| fs::canonicalize(input).ok() == existing);
+    let is_input =
+        existing.is_some() && inputs.iter().any(|input| fs::canonicalize(input).ok() == existing);
     ensure!(!is_input, "{} is an input; choose another output", output.display());
     fs::write(output, text).with_context(|| format!("cannot write {}", output.display()))
 }
@@ -78,7 +92,8 @@ pub fn scratch(keep: bool) -> Result<tempfile::TempDir> {
 
 /// Shown on a terminal only.
 pub fn progress() -> indicatif::ProgressBar {
-    let spinner = indicatif::ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
+    let spinner =
+        indicatif::ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(120));
     spinner
 }

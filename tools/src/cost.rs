@@ -60,42 +60,74 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
 }
 
 fn checked(outcome: Outcome, program: &Path) -> Result<Outcome> {
-    ensure!(outcome.succeeded(), "{} does not compile:\n{}", program.display(), outcome.stderr.trim_end());
+    ensure!(
+        outcome.succeeded(),
+        "{} does not compile:\n{}",
+        program.display(),
+        outcome.stderr.trim_end()
+    );
     Ok(outcome)
 }
 
 fn outputs(compilers: &[Compiler; 2], program: &Path, flag: &str) -> Result<[String; 2]> {
-    let output = |compiler: &Compiler| -> Result<String> { Ok(String::from_utf8(checked(compiler.run(&[flag], program, &[])?, program)?.stdout)?) };
+    let output = |compiler: &Compiler| -> Result<String> {
+        Ok(String::from_utf8(checked(compiler.run(&[flag], program, &[])?, program)?.stdout)?)
+    };
     Ok([output(&compilers[0])?, output(&compilers[1])?])
 }
 
 fn compare_representations(dumps: &[String; 2]) -> Comparison {
-    let [old, new] = dumps.each_ref().map(|dump| dump.lines().filter_map(|line| line.split_once(": ")).collect::<BTreeMap<_, _>>());
+    let [old, new] = dumps.each_ref().map(|dump| {
+        dump.lines().filter_map(|line| line.split_once(": ")).collect::<BTreeMap<_, _>>()
+    });
     let (mut counts, mut lines) = ([0; 3], String::new());
     for slot in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
         let [before, after] = [&old, &new].map(|forms| forms.get(slot).copied().unwrap_or("boxed"));
         let became = |form| after.contains(form) && !before.contains(form);
         if before != after {
-            counts[[became("boxed"), became("table"), true].iter().position(|&holds| holds).unwrap_or_default()] += 1;
+            counts[[became("boxed"), became("table"), true]
+                .iter()
+                .position(|&holds| holds)
+                .unwrap_or_default()] += 1;
             lines += &format!("\n  {slot}: {before} -> {after}");
         }
     }
     let [boxed, tabled, others] = counts;
-    (format!("{boxed} slots became boxed, {tabled} left a fixed layout, {others} other changes{lines}"), boxed + tabled > 0)
+    (
+        format!(
+            "{boxed} slots became boxed, {tabled} left a fixed layout, {others} other changes{lines}"
+        ),
+        boxed + tabled > 0,
+    )
 }
 
 /// By method and kind: how many in all, and how many in loops.
 type Counts = BTreeMap<String, BTreeMap<String, [u64; 2]>>;
 
 fn compare_operations(documents: &[String; 2]) -> Result<Comparison> {
-    let read = |text: &str| -> Result<Counts> { Ok(serde_json::from_value(serde_json::from_str::<serde_json::Value>(text)?["methods"].take())?) };
+    let read = |text: &str| -> Result<Counts> {
+        Ok(serde_json::from_value(
+            serde_json::from_str::<serde_json::Value>(text)?["methods"].take(),
+        )?)
+    };
     let (old, new) = (read(&documents[0])?, read(&documents[1])?);
     let totals = ["lookups", "boxings", "allocations", "copies"].map(|kind| {
-        let total = |counts: &Counts, index: usize| counts.values().filter_map(|kinds| kinds.get(kind)).map(|pair| pair[index]).sum::<u64>();
-        format!("{kind} {} -> {} (in loops {} -> {})", total(&old, 0), total(&new, 0), total(&old, 1), total(&new, 1))
+        let total = |counts: &Counts, index: usize| {
+            counts.values().filter_map(|kinds| kinds.get(kind)).map(|pair| pair[index]).sum::<u64>()
+        };
+        format!(
+            "{kind} {} -> {} (in loops {} -> {})",
+            total(&old, 0),
+            total(&new, 0),
+            total(&old, 1),
+            total(&new, 1)
+        )
     });
     let mut grown = String::new();
-    for (method, kind, [_, after]) in new.iter().flat_map(|(method, kinds)| kinds.iter().map(move |(kind, pair)| (method, kind, pair))) {
+    for (method, kind, [_, after]) in new
+        .iter()
+        .flat_map(|(method, kinds)| kinds.iter().map(move |(kind, pair)| (method, kind, pair)))
+    {
         let before = old.get(method).and_then(|kinds| kinds.get(kind)).map_or(0, |pair| pair[1]);
         if *after > before {
             grown += &format!("\n  {} more {kind} inside a loop of {method}", after - before);
@@ -110,7 +142,8 @@ fn compare_allocations(compilers: &[Compiler; 2], program: &Path) -> Result<Comp
     for (compiler, binary) in compilers.iter().zip([&old, &new]) {
         checked(compiler.build(&["--backend=cranelift"], program, binary)?, program)?;
     }
-    let [(first, before), (again, repeated), (second, after)] = [count(&old, program)?, count(&old, program)?, count(&new, program)?];
+    let [(first, before), (again, repeated), (second, after)] =
+        [count(&old, program)?, count(&old, program)?, count(&new, program)?];
     let answer = |outcome: Outcome| (outcome.ending, outcome.stdout);
     let first = answer(first);
     if first != answer(again) || grew(before, repeated) || grew(repeated, before) {
@@ -120,7 +153,13 @@ fn compare_allocations(compilers: &[Compiler; 2], program: &Path) -> Result<Comp
         return Ok(("skipped: the two builds print or exit differently".to_owned(), false));
     }
     let flag = if grew(before, after) { "  GREW" } else { "" };
-    Ok((format!("allocations {} -> {}, bytes {} -> {}{flag}", before[0], after[0], before[1], after[1]), grew(before, after)))
+    Ok((
+        format!(
+            "allocations {} -> {}, bytes {} -> {}{flag}",
+            before[0], after[0], before[1], after[1]
+        ),
+        grew(before, after),
+    ))
 }
 
 fn grew(before: [u64; 2], after: [u64; 2]) -> bool {
@@ -131,11 +170,19 @@ fn grew(before: [u64; 2], after: [u64; 2]) -> bool {
 fn count(binary: &Path, program: &Path) -> Result<(Outcome, [u64; 2])> {
     let report = binary.with_extension("report");
     let args = fs::read_to_string(program.with_added_extension("args")).unwrap_or_default();
-    let input = fs::read(program.with_added_extension("stdin")).map_or_else(|_| Input::empty(), Input::of);
+    let input =
+        fs::read(program.with_added_extension("stdin")).map_or_else(|_| Input::empty(), Input::of);
     let mut command = Command::new(binary);
     command.args(shell_words::split(&args)?).env("SPINEL_ALLOC_REPORT", &report);
     let outcome = process::run(command, &input, RUN_TIMEOUT)?;
-    let text = fs::read(report).with_context(|| format!("{} wrote no report ({})", program.display(), outcome.ending))?;
-    let totals: Vec<u64> = String::from_utf8_lossy(&text).lines().last().unwrap_or_default().split(' ').filter_map(|word| word.parse().ok()).collect();
+    let text = fs::read(report)
+        .with_context(|| format!("{} wrote no report ({})", program.display(), outcome.ending))?;
+    let totals: Vec<u64> = String::from_utf8_lossy(&text)
+        .lines()
+        .last()
+        .unwrap_or_default()
+        .split(' ')
+        .filter_map(|word| word.parse().ok())
+        .collect();
     Ok((outcome, totals.try_into().ok().context("the report has no totals")?))
 }

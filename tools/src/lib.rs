@@ -51,8 +51,13 @@ pub fn is_tool(name: &std::ffi::OsStr) -> bool {
 
 /// A line for each tool, for the command's help.
 pub fn summary() -> String {
-    let describe = |tool: &clap::Command| format!("  {:8} {}\n", tool.get_name(), tool.get_about().cloned().unwrap_or_default());
-    format!("Tools (spinel TOOL --help):\n{}", Tool::command().get_subcommands().map(describe).collect::<String>())
+    let describe = |tool: &clap::Command| {
+        format!("  {:8} {}\n", tool.get_name(), tool.get_about().cloned().unwrap_or_default())
+    };
+    format!(
+        "Tools (spinel TOOL --help):\n{}",
+        Tool::command().get_subcommands().map(describe).collect::<String>()
+    )
 }
 
 /// Runs the tool that the second word names.
@@ -70,7 +75,9 @@ pub fn run(words: &[OsString]) -> ExitCode {
         Tool::Reduce(arguments) => reduce::run(arguments),
         Tool::Flatten(arguments) => flatten::run(arguments),
         Tool::Doctor(arguments) => compiler::hand_over(words).and_then(|()| doctor::run(arguments)),
-        Tool::Inspect(arguments) => compiler::hand_over(words).and_then(|()| inspect::run(arguments)),
+        Tool::Inspect(arguments) => {
+            compiler::hand_over(words).and_then(|()| inspect::run(arguments))
+        }
         Tool::Cost(arguments) => cost::run(arguments),
         Tool::Scale(arguments) => scale::run(arguments),
     });

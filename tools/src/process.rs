@@ -59,10 +59,10 @@ impl Input {
     }
 
     pub fn of(bytes: Vec<u8>) -> Input {
-Input(Some(Arc::new((Mutex::new(Received { bytes, has_ended: true }), Condvar::new()))))
-}
+        Input(Some(Arc::new((Mutex::new(Received { bytes, has_ended: true }), Condvar::new()))))
+    }
 
-pub fn of_this_process() -> Input {
+    pub fn of_this_process() -> Input {
         if io::stdin().is_terminal() {
             return Input::empty();
         }
@@ -70,7 +70,9 @@ pub fn of_this_process() -> Input {
         let gathered = Arc::clone(&shared);
         thread::spawn(move || {
             let (mut stdin, mut chunk) = (io::stdin().take(MAX_OUTPUT_BYTES), [0; 1 << 16]);
-            while let (count, Ok(mut received)) = (stdin.read(&mut chunk).unwrap_or(0), gathered.0.lock()) {
+            while let (count, Ok(mut received)) =
+                (stdin.read(&mut chunk).unwrap_or(0), gathered.0.lock())
+            {
                 received.bytes.extend_from_slice(&chunk[..count]);
                 received.has_ended = count == 0;
                 gathered.1.notify_all();
@@ -86,7 +88,9 @@ pub fn of_this_process() -> Input {
         let (lock, changed) = &**self.0.as_ref()?;
         let mut sent = 0;
         loop {
-            let received = changed.wait_while(lock.lock().ok()?, |received| received.bytes.len() == sent && !received.has_ended);
+            let received = changed.wait_while(lock.lock().ok()?, |received| {
+                received.bytes.len() == sent && !received.has_ended
+            });
             let fresh = received.ok()?.bytes[sent..].to_vec();
             pipe.write_all(&fresh).ok().filter(|()| !fresh.is_empty())?;
             sent += fresh.len();
@@ -97,8 +101,14 @@ pub fn of_this_process() -> Input {
 /// Whatever the command started is killed with it, on a timeout and at its end.
 pub fn run(mut command: Command, input: &Input, timeout: Duration) -> Result<Outcome> {
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    command.process_group(0).stdin(Stdio::piped()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-    let mut child = command.spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?;
+    command
+        .process_group(0)
+        .stdin(Stdio::piped())
+        .stdout(stdout.try_clone()?)
+        .stderr(stderr.try_clone()?);
+    let mut child = command
+        .spawn()
+        .with_context(|| format!("cannot run {}", command.get_program().display()))?;
     let (group, pipe, input) = (child.id() as libc::pid_t, child.stdin.take(), input.clone());
     thread::spawn(move || input.feed(pipe?));
 
@@ -108,7 +118,11 @@ pub fn run(mut command: Command, input: &Input, timeout: Duration) -> Result<Out
     // SAFETY: kill touches no memory, and the group is the one made for this child.
     unsafe { libc::kill(-group, libc::SIGKILL) };
     let stderr = String::from_utf8_lossy(&read_back(stderr)?).into_owned();
-    Ok(Outcome { ending: status.map_or(Ending::TimedOut, ending_of), stdout: read_back(stdout)?, stderr })
+    Ok(Outcome {
+        ending: status.map_or(Ending::TimedOut, ending_of),
+        stdout: read_back(stdout)?,
+        stderr,
+    })
 }
 
 /// A shell command, with `{}` standing for the path.
@@ -123,7 +137,9 @@ pub fn parse_seconds(text: &str) -> Result<Duration> {
 }
 
 fn ending_of(status: ExitStatus) -> Ending {
-    status.code().map_or_else(|| Ending::Signalled(status.signal().unwrap_or_default()), Ending::Exited)
+    status
+        .code()
+        .map_or_else(|| Ending::Signalled(status.signal().unwrap_or_default()), Ending::Exited)
 }
 
 fn read_back(mut file: fs::File) -> io::Result<Vec<u8>> {

@@ -4,7 +4,10 @@ use anyhow::Result;
 
 /// `fails` holds for all the items and not for none. Each culprit is found by a binary search for
 /// the shortest prefix that fails together with those found so far: about log2 N tests each.
-pub fn minimal_subset<T: Clone>(items: &[T], mut fails: impl FnMut(&[T]) -> Result<bool>) -> Result<Vec<T>> {
+pub fn minimal_subset<T: Clone>(
+    items: &[T],
+    mut fails: impl FnMut(&[T]) -> Result<bool>,
+) -> Result<Vec<T>> {
     let (mut found, mut suspects) = (Vec::new(), items);
     while !suspects.is_empty() {
         let (mut passing, mut failing) = (0, suspects.len());
@@ -26,7 +29,10 @@ pub fn minimal_subset<T: Clone>(items: &[T], mut fails: impl FnMut(&[T]) -> Resu
 }
 
 /// The search assumes that more items never cure the failure. Where they do, it may keep too many.
-fn drop_needless<T: Clone>(mut found: Vec<T>, mut fails: impl FnMut(&[T]) -> Result<bool>) -> Result<Vec<T>> {
+fn drop_needless<T: Clone>(
+    mut found: Vec<T>,
+    mut fails: impl FnMut(&[T]) -> Result<bool>,
+) -> Result<Vec<T>> {
     for index in (1..found.len()).rev() {
         let rest = [&found[..index], &found[index + 1..]].concat();
         if fails(&rest)? {

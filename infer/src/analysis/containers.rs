@@ -20,13 +20,10 @@ pub(super) struct Shape {
 impl Solver<'_> {
     /// `nth` tells apart the containers that one instruction makes.
     pub fn birth(&mut self, run: &Run, nth: u32) -> Birth {
-        *self
-            .births
-            .entry((run.id, run.site, nth))
-            .or_insert_with(|| {
-self.out.births.push((run.id, run.site));
-self.shapes.push(Shape::default())
-})
+        *self.births.entry((run.id, run.site, nth)).or_insert_with(|| {
+            self.out.births.push((run.id, run.site));
+            self.shapes.push(Shape::default())
+        })
     }
 
     /// A new instance. The core's containers are told apart by where they are made.

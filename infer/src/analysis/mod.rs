@@ -89,8 +89,8 @@ pub struct Analysis {
     /// The instance variables of the user's classes.
     pub variables: FxHashMap<(ClassId, Name), Type>,
     /// Where each container and cell is made.
-pub births: IdVec<Birth, (InstanceId, Site)>,
-/// The keys of each Hash, and its values or an Array's elements.
+    pub births: IdVec<Birth, (InstanceId, Site)>,
+    /// The keys of each Hash, and its values or an Array's elements.
     pub contents: FxHashMap<Birth, (Type, Type)>,
 }
 

@@ -232,11 +232,11 @@ impl World {
     }
 
     /// Whether the core library gives the class a method of this name.
-pub fn is_core_method(&self, class: ClassId, name: Name) -> bool {
-self.lookup(class, name).is_some_and(|method| method.origin == Origin::Core)
-}
+    pub fn is_core_method(&self, class: ClassId, name: Name) -> bool {
+        self.lookup(class, name).is_some_and(|method| method.origin == Origin::Core)
+    }
 
-/// The first class up from this one that is not a singleton class.
+    /// The first class up from this one that is not a singleton class.
     pub fn real_class(&self, class: ClassId) -> Option<ClassId> {
         self.superclasses(class).find(|&class| self.classes[class].kind == ClassKind::Class)
     }

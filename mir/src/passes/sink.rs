@@ -60,8 +60,10 @@ fn sink(
         let precedes_rest = uses[position + 1..]
             .iter()
             .all(|later| later.at != at && graph.dominates(at.block, later.at.block));
-        if !runs_once_after(graph, end.block, at.block) { break; }
-let result = if let Op::SlotGet(index) = inst.op {
+        if !runs_once_after(graph, end.block, at.block) {
+            break;
+        }
+        let result = if let Op::SlotGet(index) = inst.op {
             allocation
                 .slots
                 .get(index)

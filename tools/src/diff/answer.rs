@@ -25,7 +25,10 @@ pub struct Folder {
 type Rules = Vec<(Regex, &'static str)>;
 
 fn rules(pairs: &[(&str, &'static str)]) -> Rules {
-    pairs.iter().map(|&(pattern, folded)| (Regex::new(pattern).expect("the pattern is fixed"), folded)).collect()
+    pairs
+        .iter()
+        .map(|&(pattern, folded)| (Regex::new(pattern).expect("the pattern is fixed"), folded))
+        .collect()
 }
 
 static PER_PROCESS: LazyLock<Rules> = LazyLock::new(|| {
@@ -46,7 +49,10 @@ static OLD_SPELLINGS: LazyLock<Rules> = LazyLock::new(|| {
         (r" for (class|module) ([\w:]+)", " for ${2}"),
         (r" for ([A-Z][\w:]*):(Class|Module)\b", " for ${1}"),
         (r" for #<([A-Z][\w:]*):0xADDRESS[^\n]*>", " for an instance of ${1}"),
-        (r"(undefined [a-z ]+ '[^']*') for [^\n]*[^:\n]:([A-Z][\w:]*)", "${1} for an instance of ${2}"),
+        (
+            r"(undefined [a-z ]+ '[^']*') for [^\n]*[^:\n]:([A-Z][\w:]*)",
+            "${1} for an instance of ${2}",
+        ),
         (r"in '(block (\(\d+ levels\) )?in )?[A-Z][\w:]*[#.]", "in '${1}"),
     ])
 });
@@ -58,17 +64,24 @@ static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
 
 impl Folder {
     pub fn new(folders: &[&Path], old_spellings: bool) -> Folder {
-        let paths = folders.iter().map(|folder| folder.to_string_lossy().into_owned()).filter(|path| path.len() > 1);
+        let paths = folders
+            .iter()
+            .map(|folder| folder.to_string_lossy().into_owned())
+            .filter(|path| path.len() > 1);
         Folder { paths: paths.collect(), old_spellings }
     }
 
     pub fn answer(&self, outcome: &Outcome) -> Answer {
         // Bytes that are not UTF-8 are spelled out, so that they still differ.
-        let chunks = outcome.stdout.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()));
-        let exception = EXCEPTION.captures(&outcome.stderr).filter(|_| !outcome.succeeded()).map(|found| {
-            let part = |index| found.get(index).map_or("", |part| part.as_str());
-            self.fold(&format!("{}{}: {}{}", part(2), part(3), part(1), part(4)))
-        });
+        let chunks = outcome
+            .stdout
+            .utf8_chunks()
+            .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()));
+        let exception =
+            EXCEPTION.captures(&outcome.stderr).filter(|_| !outcome.succeeded()).map(|found| {
+                let part = |index| found.get(index).map_or("", |part| part.as_str());
+                self.fold(&format!("{}{}: {}{}", part(2), part(3), part(1), part(4)))
+            });
         Answer { stdout: self.fold(&chunks.collect::<String>()), exception, ending: outcome.ending }
     }
 
@@ -84,13 +97,15 @@ mod tests {
     use super::*;
 
     fn exception_in(stderr: &str) -> Option<String> {
-        let outcome = Outcome { ending: Ending::Exited(1), stdout: Vec::new(), stderr: stderr.to_owned() };
+        let outcome =
+            Outcome { ending: Ending::Exited(1), stdout: Vec::new(), stderr: stderr.to_owned() };
         Folder::new(&[], false).answer(&outcome).exception
     }
 
     #[test]
     fn finds_the_exception_without_its_backtrace() {
-        let stderr = "noise\na.rb:2:in 'Object#f': two\\n (A::B)\nlines\n\tfrom a.rb:3:in '<main>'\n";
+        let stderr =
+            "noise\na.rb:2:in 'Object#f': two\\n (A::B)\nlines\n\tfrom a.rb:3:in '<main>'\n";
         assert_eq!(exception_in(stderr).unwrap(), "A::B: two\\n\nlines");
         assert_eq!(exception_in("a.rb:1: warning: unused\n"), None);
     }
@@ -98,7 +113,8 @@ mod tests {
     #[test]
     fn folds_addresses_times_and_folders_but_not_data() {
         let folder = Folder::new(&[Path::new("/tmp/x")], false);
-        let text = "#<A:0x00007f0012345678> 2026-01-02 03:04:05 +0000 /tmp/x/a.rb 0x00007f0012345678";
+        let text =
+            "#<A:0x00007f0012345678> 2026-01-02 03:04:05 +0000 /tmp/x/a.rb 0x00007f0012345678";
         assert_eq!(folder.fold(text), "#<A:0xADDRESS> TIME DIR/a.rb 0x00007f0012345678");
     }
 
@@ -107,7 +123,10 @@ mod tests {
         let pairs = [
             (r#"{"a"=>1, :b=>2}"#, r#"{"a" => 1, b: 2}"#),
             ("undefined method `x' for nil:NilClass", "undefined method 'x' for nil"),
-            ("undefined method `x' for 5:Integer", "undefined method 'x' for an instance of Integer"),
+            (
+                "undefined method `x' for 5:Integer",
+                "undefined method 'x' for an instance of Integer",
+            ),
             ("a.rb:1:in `f'", "a.rb:1:in 'Object#f'"),
         ];
         for (old, new) in pairs {

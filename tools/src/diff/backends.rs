@@ -25,7 +25,9 @@ pub fn run(judge: &Judge, ruby: Option<&Ruby>, program: &Path, flags: &[String])
         Some(ruby) => Some(judge.ask_ruby(ruby, program)?),
         None => trial(BACKENDS[0], false, None)?.answer.ok(),
     };
-    let row = |backend| Ok([trial(backend, true, expected.as_ref())?, trial(backend, false, expected.as_ref())?]);
+    let row = |backend| {
+        Ok([trial(backend, true, expected.as_ref())?, trial(backend, false, expected.as_ref())?])
+    };
     let rows: Vec<Row> = BACKENDS.into_iter().map(row).collect::<Result<_>>()?;
     spinner.finish_and_clear();
 
@@ -38,7 +40,11 @@ pub fn run(judge: &Judge, ruby: Option<&Ruby>, program: &Path, flags: &[String])
         println!("{backend:10} {:17} {}", inferred.label.name(), plain.label.name());
     }
     println!("verdict: {}", verdict(&rows, ruby.is_some()));
-    let worst = rows.iter().flatten().max_by_key(|trial| trial.label.status()).expect("there are back ends");
+    let worst = rows
+        .iter()
+        .flatten()
+        .max_by_key(|trial| trial.label.status())
+        .expect("there are back ends");
     match (&expected, &worst.answer) {
         (Some(expected), _) => print!("{}", describe(expected, worst)),
         (None, answer) => print!("{}", answer.as_ref().err().cloned().unwrap_or_default()),
@@ -48,7 +54,12 @@ pub fn run(judge: &Judge, ruby: Option<&Ruby>, program: &Path, flags: &[String])
 
 fn verdict(rows: &[Row], has_ruby: bool) -> String {
     let is_wrong = |trial: &Trial| trial.label != Label::Same;
-    let wrong: Vec<&str> = BACKENDS.into_iter().zip(rows).filter(|(_, row)| row.iter().any(is_wrong)).map(|(name, _)| name).collect();
+    let wrong: Vec<&str> = BACKENDS
+        .into_iter()
+        .zip(rows)
+        .filter(|(_, row)| row.iter().any(is_wrong))
+        .map(|(name, _)| name)
+        .collect();
     if wrong.is_empty() {
         "all agree".to_owned()
     } else if rows.iter().flatten().any(|trial| trial.label == Label::Nondeterministic) {

@@ -11,7 +11,8 @@ use super::answer::{Answer, Folder};
 use crate::compiler::Compiler;
 use crate::process::{self, Ending, Input};
 
-const CRASH_SIGNALS: [i32; 6] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT, libc::SIGFPE, libc::SIGTRAP];
+const CRASH_SIGNALS: [i32; 6] =
+    [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT, libc::SIGFPE, libc::SIGTRAP];
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Label {
@@ -42,7 +43,9 @@ impl Label {
     pub fn status(self) -> u8 {
         match self {
             Label::Same => 0,
-            Label::OutputDiff | Label::ExceptionDiff | Label::Timeout | Label::Nondeterministic => 1,
+            Label::OutputDiff | Label::ExceptionDiff | Label::Timeout | Label::Nondeterministic => {
+                1
+            }
             Label::CompileError | Label::LinkError => 2,
             Label::Crash => 3,
         }
@@ -74,13 +77,20 @@ impl Ruby {
                 path.display()
             )
         };
-        let output = Command::new(path).args(["--disable-gems", "-e", "print RUBY_VERSION"]).output().with_context(advice)?;
+        let output = Command::new(path)
+            .args(["--disable-gems", "-e", "print RUBY_VERSION"])
+            .output()
+            .with_context(advice)?;
         ensure!(output.status.success(), advice());
-        Ok(Ruby { path: path.to_owned(), version: String::from_utf8_lossy(&output.stdout).into_owned() })
+        Ok(Ruby {
+            path: path.to_owned(),
+            version: String::from_utf8_lossy(&output.stdout).into_owned(),
+        })
     }
 
     pub fn has_old_spellings(&self) -> bool {
-        self.version.split('.').map_while(|part| part.parse().ok()).collect::<Vec<u32>>() < vec![3, 4]
+        self.version.split('.').map_while(|part| part.parse().ok()).collect::<Vec<u32>>()
+            < vec![3, 4]
     }
 }
 
@@ -101,8 +111,14 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(program: &Path, scratch: &Path, ruby: Option<&Ruby>, timeout: Duration) -> Result<Judge> {
-        let home = std::fs::canonicalize(program).with_context(|| format!("cannot read {}", program.display()))?;
+    pub fn new(
+        program: &Path,
+        scratch: &Path,
+        ruby: Option<&Ruby>,
+        timeout: Duration,
+    ) -> Result<Judge> {
+        let home = std::fs::canonicalize(program)
+            .with_context(|| format!("cannot read {}", program.display()))?;
         let folders = [scratch, home.parent().unwrap_or(scratch)];
         Ok(Judge {
             compiler: Compiler::find()?,
@@ -126,15 +142,25 @@ impl Judge {
     }
 
     /// With no `expected` answer, any that the binary gives twice counts as the same.
-    pub fn try_program(&self, program: &Path, flags: &[String], expected: Option<&Answer>) -> Result<Trial> {
+    pub fn try_program(
+        &self,
+        program: &Path,
+        flags: &[String],
+        expected: Option<&Answer>,
+    ) -> Result<Trial> {
         let build = self.compiler.build(flags, program, &self.binary)?;
         if !build.succeeded() {
-            let label = if build.stderr.contains("spinel: cannot link") { Label::LinkError } else { Label::CompileError };
+            let label = if build.stderr.contains("spinel: cannot link") {
+                Label::LinkError
+            } else {
+                Label::CompileError
+            };
             return Ok(Trial { label, answer: Err(build.stderr) });
         }
         let answer = self.run_binary()?;
         let mut label = Label::of(expected.unwrap_or(&answer), &answer);
-        let needs_confirming = expected.is_none() || matches!(label, Label::OutputDiff | Label::ExceptionDiff);
+        let needs_confirming =
+            expected.is_none() || matches!(label, Label::OutputDiff | Label::ExceptionDiff);
         if needs_confirming && self.run_binary()? != answer {
             label = Label::Nondeterministic;
         }

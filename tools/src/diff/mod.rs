@@ -65,7 +65,8 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     let (expected, trial) = compare(&judge, &ruby, program, flags)?;
     let details = describe(&expected, &trial);
     print!("{}: {}\n{details}", trial.label.name(), program.display());
-    let is_reducible = !matches!(trial.label, Label::Same | Label::Timeout | Label::Nondeterministic);
+    let is_reducible =
+        !matches!(trial.label, Label::Same | Label::Timeout | Label::Nondeterministic);
     let mut minimal = None;
     if is_reducible && !arguments.no_minimize {
         minimal = minimise(&mut judge, &ruby, arguments, (&expected, &trial))?;
@@ -73,18 +74,26 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     }
     if let Some(path) = &arguments.emit_issue {
         let source = minimal.map_or_else(|| fs::read(program), Ok)?;
-        let text = issue(arguments, &ruby, trial.label, &details, &String::from_utf8_lossy(&source));
+        let text =
+            issue(arguments, &ruby, trial.label, &details, &String::from_utf8_lossy(&source));
         write_result(Some(path), std::slice::from_ref(program), text.as_bytes())?;
     }
     Ok(trial.label.status())
 }
 
 /// CRuby's answer and Spinel's.
-pub fn compare(judge: &Judge, ruby: &Ruby, program: &Path, flags: &[String]) -> Result<(Answer, Trial)> {
+pub fn compare(
+    judge: &Judge,
+    ruby: &Ruby,
+    program: &Path,
+    flags: &[String],
+) -> Result<(Answer, Trial)> {
     let spinner = progress().with_message(format!("running {}", program.display()));
     let expected = judge.ask_ruby(ruby, program)?;
     let mut trial = judge.try_program(program, flags, Some(&expected))?;
-    if matches!(trial.label, Label::OutputDiff | Label::ExceptionDiff) && judge.ask_ruby(ruby, program)? != expected {
+    if matches!(trial.label, Label::OutputDiff | Label::ExceptionDiff)
+        && judge.ask_ruby(ruby, program)? != expected
+    {
         trial.label = Label::Nondeterministic;
     }
     drop(spinner);
@@ -97,13 +106,23 @@ pub fn describe(expected: &Answer, trial: &Trial) -> String {
         Err(message) => return message.clone(),
     };
     let mut text = String::new();
-    let difference = similar::TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(&expected.stdout, &actual.stdout);
-    for line in difference.unified_diff().header("ruby", "spinel").to_string().lines().take(SHOWN_LINES) {
+    let difference = similar::TextDiff::configure()
+        .timeout(Duration::from_secs(2))
+        .diff_lines(&expected.stdout, &actual.stdout);
+    for line in
+        difference.unified_diff().header("ruby", "spinel").to_string().lines().take(SHOWN_LINES)
+    {
         writeln!(text, "{line}").ok();
     }
     if (&expected.exception, expected.ending) != (&actual.exception, actual.ending) {
         for (name, answer) in [("ruby:  ", expected), ("spinel:", actual)] {
-            writeln!(text, "{name} {}, {}", answer.ending, answer.exception.as_deref().unwrap_or("no exception")).ok();
+            writeln!(
+                text,
+                "{name} {}, {}",
+                answer.ending,
+                answer.exception.as_deref().unwrap_or("no exception")
+            )
+            .ok();
         }
     }
     text
@@ -114,10 +133,16 @@ fn exception_class(answer: &Answer) -> Option<&str> {
 }
 
 /// A candidate must get the same label, and raise the same classes on both sides.
-fn minimise(judge: &mut Judge, ruby: &Ruby, arguments: &Arguments, original: (&Answer, &Trial)) -> Result<Option<Vec<u8>>> {
+fn minimise(
+    judge: &mut Judge,
+    ruby: &Ruby,
+    arguments: &Arguments,
+    original: (&Answer, &Trial),
+) -> Result<Option<Vec<u8>>> {
     let candidate = judge.binary.with_file_name("candidate.rb");
     let symptoms = |expected: &Answer, trial: &Trial| {
-        let classes = [Some(expected), trial.answer.as_ref().ok()].map(|answer| answer.and_then(exception_class).map(str::to_owned));
+        let classes = [Some(expected), trial.answer.as_ref().ok()]
+            .map(|answer| answer.and_then(exception_class).map(str::to_owned));
         (trial.label, classes)
     };
     let wanted = symptoms(original.0, original.1);
@@ -126,7 +151,8 @@ fn minimise(judge: &mut Judge, ruby: &Ruby, arguments: &Arguments, original: (&A
         let expected = judge.ask_ruby(ruby, &candidate)?;
         Ok(exception_class(&expected) == wanted.1[0].as_deref()
             && expected.ending != process::Ending::TimedOut
-            && symptoms(&expected, &judge.try_program(&candidate, flags, Some(&expected))?) == wanted)
+            && symptoms(&expected, &judge.try_program(&candidate, flags, Some(&expected))?)
+                == wanted)
     };
 
     let Ok(flat) = flatten::flatten(&arguments.program) else { return Ok(None) };
@@ -136,7 +162,9 @@ fn minimise(judge: &mut Judge, ruby: &Ruby, arguments: &Arguments, original: (&A
         if differs(judge, &flat.source, flags)? {
             // A candidate that runs much longer than the original has lost the end of a loop.
             judge.timeout = judge.timeout.min(start.elapsed() * 3 + Duration::from_secs(1));
-            let test = |source: &[u8]| Ok(start.elapsed() < MINIMISING_TIME && differs(judge, source, flags)?);
+            let test = |source: &[u8]| {
+                Ok(start.elapsed() < MINIMISING_TIME && differs(judge, source, flags)?)
+            };
             return reduce::shrink(flat.source, test).map(Some);
         }
     }
@@ -144,7 +172,11 @@ fn minimise(judge: &mut Judge, ruby: &Ruby, arguments: &Arguments, original: (&A
 }
 
 fn issue(arguments: &Arguments, ruby: &Ruby, label: Label, details: &str, source: &str) -> String {
-    let longest_run = [source, details].iter().flat_map(|text| text.split(|character| character != '`')).map(str::len).max();
+    let longest_run = [source, details]
+        .iter()
+        .flat_map(|text| text.split(|character| character != '`'))
+        .map(str::len)
+        .max();
     let fence = "`".repeat(longest_run.unwrap_or(0).max(2) + 1);
     let args = shell_words::join(arguments.args.iter().map(|arg| arg.to_string_lossy()));
     let name = arguments.program.file_name().unwrap_or_default().display();

@@ -65,7 +65,14 @@ enum Status {
 type Finding = (Status, Note);
 
 fn remark(status: Status, message: &str) -> Vec<Finding> {
-    vec![(status, Note { place: Place::default(), message: message.trim_end().to_owned(), details: Vec::new() })]
+    vec![(
+        status,
+        Note {
+            place: Place::default(),
+            message: message.trim_end().to_owned(),
+            details: Vec::new(),
+        },
+    )]
 }
 
 fn lower_case(value: impl std::fmt::Debug) -> String {
@@ -78,7 +85,10 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     let report = compilation.as_ref().map(Report::new);
     let is_chosen = |leg: &&Leg| {
         let by_default = arguments.only.is_empty() && **leg != Leg::Behavior;
-        (by_default || arguments.only.contains(leg) || (arguments.behavior && **leg == Leg::Behavior)) && !arguments.skip.contains(leg)
+        (by_default
+            || arguments.only.contains(leg)
+            || (arguments.behavior && **leg == Leg::Behavior))
+            && !arguments.skip.contains(leg)
     };
     let mut legs = Vec::new();
     for &leg in Leg::value_variants().iter().filter(is_chosen) {
@@ -88,15 +98,26 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
             (Err(error), Leg::Build) => remark(Status::Error, &format!("{error:#}")),
             (Err(_), _) => remark(Status::Skipped, "the program does not compile"),
         };
-        legs.push((leg, findings.iter().map(|(status, _)| *status).max().unwrap_or(Status::Ok), findings));
+        legs.push((
+            leg,
+            findings.iter().map(|(status, _)| *status).max().unwrap_or(Status::Ok),
+            findings,
+        ));
     }
-    if arguments.json { print_json(&legs) } else { print_text(&legs, arguments.quiet) }
+    if arguments.json {
+        print_json(&legs)
+    } else {
+        print_text(&legs, arguments.quiet)
+    }
     Ok(legs.iter().any(|(_, status, _)| *status == Status::Error).into())
 }
 
 fn examine(leg: Leg, report: &Report, arguments: &Arguments) -> Result<Vec<Finding>> {
     Ok(match leg {
-        Leg::Build => match spinel_pipeline::build(report.compilation, &scratch(false)?.path().join("program")) {
+        Leg::Build => match spinel_pipeline::build(
+            report.compilation,
+            &scratch(false)?.path().join("program"),
+        ) {
             Ok(()) => Vec::new(),
             Err(error) => remark(Status::Error, &format!("{error:#}")),
         },
@@ -113,10 +134,13 @@ fn examine(leg: Leg, report: &Report, arguments: &Arguments) -> Result<Vec<Findi
 }
 
 fn behavior(arguments: &Arguments) -> Result<Vec<Finding>> {
-    let Ok(ruby) = Ruby::find("ruby".as_ref()) else { return Ok(remark(Status::Skipped, "there is no `ruby` on PATH")) };
+    let Ok(ruby) = Ruby::find("ruby".as_ref()) else {
+        return Ok(remark(Status::Skipped, "there is no `ruby` on PATH"));
+    };
     let folder = scratch(false)?;
     let judge = Judge::new(&arguments.program, folder.path(), Some(&ruby), RUN_TIMEOUT)?;
-    let flags: Vec<String> = arguments.load_path.iter().map(|folder| format!("-I{}", folder.display())).collect();
+    let flags: Vec<String> =
+        arguments.load_path.iter().map(|folder| format!("-I{}", folder.display())).collect();
     let (expected, trial) = compare(&judge, &ruby, &arguments.program, &flags)?;
     let message = format!("{}\n{}", trial.label.name(), describe(&expected, &trial));
     Ok(match trial.label {
@@ -130,7 +154,10 @@ fn print_text(legs: &[(Leg, Status, Vec<Finding>)], quiet: bool) {
     let is_shown = |status: Status| !quiet || status == Status::Error;
     for (leg, status, findings) in legs.iter().filter(|(_, status, _)| is_shown(*status)) {
         println!("{}: {}", lower_case(leg), lower_case(status));
-        findings.iter().filter(|(status, _)| is_shown(*status)).for_each(|(_, note)| println!("  {note}"));
+        findings
+            .iter()
+            .filter(|(status, _)| is_shown(*status))
+            .for_each(|(_, note)| println!("  {note}"));
     }
 }
 

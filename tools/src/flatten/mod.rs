@@ -59,15 +59,25 @@ pub fn flatten(program: &Path) -> Result<Flat> {
     choose_lambdas(&mut files);
     let all_freeze = files.iter().all(|file| file.freezes_strings);
     let mut writer = Writer { files: &files, all_freeze, written: vec![false; files.len()] };
-    let mut source = format!("# encoding: {}\n# frozen_string_literal: {all_freeze}\n", files[0].encoding).into_bytes();
+    let mut source =
+        format!("# encoding: {}\n# frozen_string_literal: {all_freeze}\n", files[0].encoding)
+            .into_bytes();
     for (index, _) in files.iter().enumerate().filter(|(_, file)| file.is_lambda) {
-        source.extend(format!("$flattened_file{index} = lambda do\n$flattened_file{index} = -> {{ false }}\n").bytes());
+        source.extend(
+            format!(
+                "$flattened_file{index} = lambda do\n$flattened_file{index} = -> {{ false }}\n"
+            )
+            .bytes(),
+        );
         source.extend(writer.write(index));
         source.extend(b"\ntrue\nend\n");
     }
     source.extend(writer.write(0));
     source.extend(&files[0].text[files[0].code_end..]);
-    ensure!(ruby_prism::parse(&source).is_success(), "these files cannot be joined: their encodings or top-level code conflict");
+    ensure!(
+        ruby_prism::parse(&source).is_success(),
+        "these files cannot be joined: their encodings or top-level code conflict"
+    );
     Ok(Flat { source, inputs })
 }
 
@@ -78,7 +88,9 @@ fn load(path: &Path, files: &mut Vec<File>) -> Result<usize> {
     }
     let index = files.len();
     files.push(read(&path)?);
-    for feature in files[index].survey.requires.iter().map(|require| require.path.clone()).collect::<Vec<_>>() {
+    for feature in
+        files[index].survey.requires.iter().map(|require| require.path.clone()).collect::<Vec<_>>()
+    {
         let name = format!("{}.rb", feature.trim_end_matches(".rb"));
         let target = load(&path.parent().unwrap_or(&path).join(name), files)?;
         files[index].targets.push(target);
@@ -91,7 +103,10 @@ fn read(path: &Path) -> Result<File> {
     let text = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes);
     let parsed = ruby_prism::parse(text);
     let is_coding = |key: &[u8]| key.to_ascii_lowercase().ends_with(b"coding");
-    let encoding = parsed.magic_comments().find(|comment| is_coding(comment.key())).map(|comment| comment.value().to_ascii_uppercase());
+    let encoding = parsed
+        .magic_comments()
+        .find(|comment| is_coding(comment.key()))
+        .map(|comment| comment.value().to_ascii_uppercase());
     Ok(File {
         path: path.to_owned(),
         text: text.to_vec(),
@@ -105,10 +120,14 @@ fn read(path: &Path) -> Result<File> {
 }
 
 fn choose_lambdas(files: &mut [File]) {
-    let shares_names = |one: &Survey, other: &Survey| !one.top_locals.is_disjoint(&other.bare_names) || !other.top_locals.is_disjoint(&one.bare_names);
+    let shares_names = |one: &Survey, other: &Survey| {
+        !one.top_locals.is_disjoint(&other.bare_names)
+            || !other.top_locals.is_disjoint(&one.bare_names)
+    };
     let mut pending: Vec<usize> = (1..files.len())
         .filter(|&index| {
-            let mut requires = files.iter().flat_map(|file| file.survey.requires.iter().zip(&file.targets));
+            let mut requires =
+                files.iter().flat_map(|file| file.survey.requires.iter().zip(&file.targets));
             let mut others = files.iter().enumerate().filter(|(other, _)| *other != index);
             files[index].survey.returns_early
                 || requires.any(|(require, &target)| target == index && !require.is_top_level)
@@ -162,17 +181,35 @@ impl Writer<'_> {
 
     fn literal_edits(&self, index: usize) -> Vec<(Range<usize>, Vec<u8>)> {
         let (file, mut edits) = (&self.files[index], Vec::new());
-        for (range, is_folder) in file.survey.locations.iter().filter(|(_, is_folder)| index != 0 || *is_folder) {
-            let path = if *is_folder { file.path.parent().unwrap_or(&file.path) } else { &file.path };
+        for (range, is_folder) in
+            file.survey.locations.iter().filter(|(_, is_folder)| index != 0 || *is_folder)
+        {
+            let path =
+                if *is_folder { file.path.parent().unwrap_or(&file.path) } else { &file.path };
             edits.push((range.clone(), literal(path.as_os_str().as_encoded_bytes())));
         }
         if file.encoding != self.files[0].encoding {
-            let recode = |bytes: &[u8]| format!("String.new({}, encoding: {})", literal(bytes), literal(file.encoding.as_bytes()));
-            edits.extend(file.survey.strings.iter().map(|(range, bytes)| (range.clone(), recode(bytes))));
+            let recode = |bytes: &[u8]| {
+                format!(
+                    "String.new({}, encoding: {})",
+                    literal(bytes),
+                    literal(file.encoding.as_bytes())
+                )
+            };
+            edits.extend(
+                file.survey.strings.iter().map(|(range, bytes)| (range.clone(), recode(bytes))),
+            );
         }
         if file.freezes_strings && !self.all_freeze {
-            edits.extend(file.survey.string_ends.iter().map(|&end| (end..end, ".freeze".to_owned())));
-            edits.extend(file.survey.word_list_ends.iter().map(|&end| (end..end, ".each(&:freeze)".to_owned())));
+            edits.extend(
+                file.survey.string_ends.iter().map(|&end| (end..end, ".freeze".to_owned())),
+            );
+            edits.extend(
+                file.survey
+                    .word_list_ends
+                    .iter()
+                    .map(|&end| (end..end, ".each(&:freeze)".to_owned())),
+            );
         }
         edits.into_iter().map(|(range, text)| (range, text.into_bytes())).collect()
     }

@@ -40,7 +40,8 @@ pub fn survey(root: &Node) -> Survey {
     let mut survey = Survey::default();
     if let Some(program) = root.as_program_node() {
         survey.top_locals = program.locals().iter().map(|name| name.as_slice().to_vec()).collect();
-        survey.top_statements = program.statements().body().iter().map(|node| range_of(&node.location())).collect();
+        survey.top_statements =
+            program.statements().body().iter().map(|node| range_of(&node.location())).collect();
     }
     survey.visit(root);
     survey
@@ -48,7 +49,10 @@ pub fn survey(root: &Node) -> Survey {
 
 impl Survey {
     fn visit_embedded(&mut self, parts: &prism::NodeList) {
-        parts.iter().filter(|part| part.as_string_node().is_none()).for_each(|part| self.visit(&part));
+        parts
+            .iter()
+            .filter(|part| part.as_string_node().is_none())
+            .for_each(|part| self.visit(&part));
     }
 }
 
@@ -58,7 +62,10 @@ impl<'pr> Visit<'pr> for Survey {
         let argument = node.arguments().and_then(|list| list.arguments().first()?.as_string_node());
         match (name, node.receiver(), argument) {
             (b"require_relative", None, Some(path)) => {
-                let (path, is_top_level) = (String::from_utf8_lossy(path.unescaped()).into_owned(), self.top_statements.contains(&range));
+                let (path, is_top_level) = (
+                    String::from_utf8_lossy(path.unescaped()).into_owned(),
+                    self.top_statements.contains(&range),
+                );
                 return self.requires.push(Require { range, path, is_top_level });
             }
             (b"__dir__", None, None) => self.locations.push((range, true)),

@@ -69,14 +69,17 @@ pub struct Arguments {
 }
 
 fn pass_names(more: &[&'static str]) -> PossibleValuesParser {
-    let names: std::collections::BTreeSet<&str> = passes::OPTIMISED.iter().map(|pass| pass.name).chain(more.iter().copied()).collect();
+    let names: std::collections::BTreeSet<&str> =
+        passes::OPTIMISED.iter().map(|pass| pass.name).chain(more.iter().copied()).collect();
     PossibleValuesParser::new(names)
 }
 
 fn parse_call(text: &str) -> Result<EntryCall> {
     let (head, arguments) = text.split_once('(').unwrap_or((text, ""));
-    let (receiver, method) = head.split_once(['#', '.']).context("expected Class#method(Class, ...)")?;
-    let arguments = arguments.trim_end_matches(')').split(',').map(str::trim).filter(|name| !name.is_empty());
+    let (receiver, method) =
+        head.split_once(['#', '.']).context("expected Class#method(Class, ...)")?;
+    let arguments =
+        arguments.trim_end_matches(')').split(',').map(str::trim).filter(|name| !name.is_empty());
     Ok(EntryCall {
         receiver: receiver.to_owned(),
         is_singleton: head[receiver.len()..].starts_with('.'),
@@ -88,7 +91,9 @@ fn parse_call(text: &str) -> Result<EntryCall> {
 /// Whether `--method` chooses the body with this label.
 fn is_chosen(method: Option<&str>, label: &str) -> bool {
     let label = label.trim_start_matches("block in ");
-    method.is_none_or(|method| label == method || label.split_once(['#', '.']).is_some_and(|(_, name)| name == method))
+    method.is_none_or(|method| {
+        label == method || label.split_once(['#', '.']).is_some_and(|(_, name)| name == method)
+    })
 }
 
 struct Watcher {
@@ -115,7 +120,12 @@ impl InferenceObserver for Watcher {
 impl Observer for Watcher {
     fn after_pass(&self, context: &Context, pass: &str, function: &Function) {
         let label = || context.world.label(context.program, function.body);
-        if let Some(Ok(mut history)) = self.history.as_ref().filter(|_| is_chosen(self.method.as_deref(), &label())).map(Mutex::lock) {
+        if let Some(Ok(mut history)) = self
+            .history
+            .as_ref()
+            .filter(|_| is_chosen(self.method.as_deref(), &label()))
+            .map(Mutex::lock)
+        {
             history.push((function.key, pass.to_owned(), ir::print(context, function)));
         }
     }
@@ -123,12 +133,20 @@ impl Observer for Watcher {
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
     let shows_passes = arguments.before.is_some() || arguments.after.is_some();
-    ensure!(!shows_passes || matches!(arguments.dump, None | Some(dump::Stage::Mir)), "passes work on MIR; use --dump mir");
+    ensure!(
+        !shows_passes || matches!(arguments.dump, None | Some(dump::Stage::Mir)),
+        "passes work on MIR; use --dump mir"
+    );
     let trace = arguments.trace.then(|| Trace::new(arguments.core));
-    let watcher = Arc::new(Watcher { trace, method: arguments.method.clone(), history: shows_passes.then(Mutex::default) });
+    let watcher = Arc::new(Watcher {
+        trace,
+        method: arguments.method.clone(),
+        history: shows_passes.then(Mutex::default),
+    });
     let options = Options { observer: watcher.clone(), ..options_of(arguments) };
     let compilation = Compilation::new(Some(read_program(&arguments.program)?), &options)?;
-    let called = compilation.analysis.called.clone().transpose().map_err(|message| anyhow!(message))?;
+    let called =
+        compilation.analysis.called.clone().transpose().map_err(|message| anyhow!(message))?;
     let report = Report::new(&compilation);
 
     let mut text = watcher.trace.as_ref().map(|trace| trace.text(called)).unwrap_or_default();
@@ -165,7 +183,11 @@ fn options_of(arguments: &Arguments) -> Options {
 }
 
 fn around_passes(watcher: &Watcher, arguments: &Arguments) -> String {
-    let mut history = watcher.history.iter().flat_map(|history| history.lock().map(|all| all.clone()).unwrap_or_default()).collect::<Vec<_>>();
+    let mut history = watcher
+        .history
+        .iter()
+        .flat_map(|history| history.lock().map(|all| all.clone()).unwrap_or_default())
+        .collect::<Vec<_>>();
     history.sort_by_key(|(key, ..)| *key);
     let mut text = String::new();
     for (index, (_, pass, after)) in history.iter().enumerate() {

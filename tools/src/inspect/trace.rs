@@ -32,16 +32,19 @@ struct Open {
 
 fn signature(frame: &Frame) -> String {
     let Frame { program, world, analysis, .. } = *frame;
-    let given = frame.arguments.iter().filter(|&&given| analysis.types.atoms(given) != [Atom::Undefined]);
-    let arguments: Vec<String> = given.map(|&given| analysis.describe(program, world, given)).collect();
+    let given =
+        frame.arguments.iter().filter(|&&given| analysis.types.atoms(given) != [Atom::Undefined]);
+    let arguments: Vec<String> =
+        given.map(|&given| analysis.describe(program, world, given)).collect();
     format!("{}({})", world.label(program, frame.body), arguments.join(", "))
 }
 
 fn constants(frame: &Frame) -> String {
-    let known = frame.arguments.iter().filter_map(|&given| match frame.analysis.types.atoms(given) {
-        &[Atom::Symbol(name)] => Some(format!(":{}", frame.program.names.text(name))),
-        _ => None,
-    });
+    let known =
+        frame.arguments.iter().filter_map(|&given| match frame.analysis.types.atoms(given) {
+            &[Atom::Symbol(name)] => Some(format!(":{}", frame.program.names.text(name))),
+            _ => None,
+        });
     let known = known.collect::<Vec<_>>().join(", ");
     if known.is_empty() { known } else { format!(" (constants: {known})") }
 }
@@ -63,18 +66,35 @@ impl Trace {
         let mut state = self.state();
         let body = &frame.program.bodies[frame.body];
         let file = &frame.program.files[body.file];
-        let is_shown = self.shows_core || !file.is_core || state.open.last().is_some_and(|caller| !caller.is_core);
+        let is_shown = self.shows_core
+            || !file.is_core
+            || state.open.last().is_some_and(|caller| !caller.is_core);
         if is_shown {
-            let text = format!("{} {}:{}{}", signature(frame), file.path, body.span.line, constants(frame));
+            let text = format!(
+                "{} {}:{}{}",
+                signature(frame),
+                file.path,
+                body.span.line,
+                constants(frame)
+            );
             self.add_line(&mut state, frame, "┌", &text);
         }
-        state.open.push(Open { instance: frame.instance, start: Instant::now(), is_core: file.is_core, is_shown });
+        state.open.push(Open {
+            instance: frame.instance,
+            start: Instant::now(),
+            is_core: file.is_core,
+            is_shown,
+        });
     }
 
     pub fn leave(&self, frame: &Frame) {
         let mut state = self.state();
         if let Some(open) = state.open.pop().filter(|open| open.is_shown) {
-            let text = format!("{} ({:.3} ms)", result(frame), open.start.elapsed().as_secs_f64() * 1000.0);
+            let text = format!(
+                "{} ({:.3} ms)",
+                result(frame),
+                open.start.elapsed().as_secs_f64() * 1000.0
+            );
             self.add_line(&mut state, frame, "└→", &text);
         }
     }
@@ -82,14 +102,20 @@ impl Trace {
     pub fn cycle(&self, frame: &Frame) {
         let mut state = self.state();
         if state.open.last().is_some_and(|caller| caller.is_shown) {
-            self.add_line(&mut state, frame, "↺", &format!("{} is in a cycle; so far {}", signature(frame), result(frame)));
+            self.add_line(
+                &mut state,
+                frame,
+                "↺",
+                &format!("{} is in a cycle; so far {}", signature(frame), result(frame)),
+            );
         }
     }
 
     /// Every tree, or those from the first run of `start` on.
     pub fn text(&self, start: Option<InstanceId>) -> String {
         let state = self.state();
-        let lines = state.lines.iter().skip_while(|(root, _)| start.is_some_and(|start| *root != start));
+        let lines =
+            state.lines.iter().skip_while(|(root, _)| start.is_some_and(|start| *root != start));
         lines.map(|(_, line)| line.as_str()).collect()
     }
 

@@ -44,19 +44,30 @@ enum Oracle {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let (source, compiler, folder) = (read_program(&arguments.program)?.source, Compiler::find()?, scratch(false)?);
+    let (source, compiler, folder) =
+        (read_program(&arguments.program)?.source, Compiler::find()?, scratch(false)?);
     let candidate = folder.path().join(arguments.program.file_name().unwrap_or_default());
     let test = |source: &[u8], timeout| -> Result<bool> {
         fs::write(&candidate, source)?;
         let mut command = Command::new(&compiler.path);
         match (&arguments.oracle_cmd, arguments.oracle) {
-            (Some(template), _) => return Ok(process::run(process::shell(template, &candidate), &Input::empty(), timeout)?.succeeded()),
+            (Some(template), _) => {
+                return Ok(process::run(
+                    process::shell(template, &candidate),
+                    &Input::empty(),
+                    timeout,
+                )?
+                .succeeded());
+            }
             (_, Oracle::Build) => command.arg("-o").arg(folder.path().join("a.out")),
             (_, Oracle::Unsupported) => command.args(["doctor", "--only", "unsupported"]),
             (_, Oracle::Unresolved) => command.args(["doctor", "--only", "unresolved"]),
         };
         command.arg(&candidate);
-        Ok(!matches!(process::run(command, &Input::empty(), timeout)?.ending, Ending::Exited(0) | Ending::TimedOut))
+        Ok(!matches!(
+            process::run(command, &Input::empty(), timeout)?.ending,
+            Ending::Exited(0) | Ending::TimedOut
+        ))
     };
 
     let start = Instant::now();

@@ -16,8 +16,12 @@ struct Shrinker<F> {
 }
 
 /// A smallest program, by these edits, that is still interesting. The given one must be.
-pub fn shrink(source: Vec<u8>, is_interesting: impl FnMut(&[u8]) -> Result<bool>) -> Result<Vec<u8>> {
-    let mut shrinker = Shrinker { source, is_interesting, tried: HashSet::new(), spinner: progress() };
+pub fn shrink(
+    source: Vec<u8>,
+    is_interesting: impl FnMut(&[u8]) -> Result<bool>,
+) -> Result<Vec<u8>> {
+    let mut shrinker =
+        Shrinker { source, is_interesting, tried: HashSet::new(), spinner: progress() };
     loop {
         let size = shrinker.source.len();
         shrinker.delete_statements()?;
@@ -55,7 +59,11 @@ impl<F: FnMut(&[u8]) -> Result<bool>> Shrinker<F> {
         if !is_new || !tree::parses(&candidate) || !(self.is_interesting)(&candidate)? {
             return Ok(false);
         }
-        self.spinner.set_message(format!("{} bytes after {} candidates", candidate.len(), self.tried.len()));
+        self.spinner.set_message(format!(
+            "{} bytes after {} candidates",
+            candidate.len(),
+            self.tried.len()
+        ));
         self.source = candidate;
         Ok(true)
     }
@@ -80,10 +88,16 @@ impl<F: FnMut(&[u8]) -> Result<bool>> Shrinker<F> {
             }
             self.delete(|source| {
                 let pieces = tree::pieces(source);
-                let is_statement = |piece: &Piece| piece.parent.is_some_and(|parent| pieces[parent].shape == Shape::Statements);
-                let found = pieces.iter().filter(|piece| piece.depth == depth && piece.shape != Shape::Statements);
-                let found = found.filter(|piece| is_statement(piece) || piece.shape == Shape::Clause);
-                let mut ranges: Vec<_> = found.map(|piece| with_lines(source, &piece.range)).collect();
+                let is_statement = |piece: &Piece| {
+                    piece.parent.is_some_and(|parent| pieces[parent].shape == Shape::Statements)
+                };
+                let found = pieces
+                    .iter()
+                    .filter(|piece| piece.depth == depth && piece.shape != Shape::Statements);
+                let found =
+                    found.filter(|piece| is_statement(piece) || piece.shape == Shape::Clause);
+                let mut ranges: Vec<_> =
+                    found.map(|piece| with_lines(source, &piece.range)).collect();
                 ranges.sort_by_key(|range| range.start);
                 ranges
             })?;
@@ -98,16 +112,25 @@ impl<F: FnMut(&[u8]) -> Result<bool>> Shrinker<F> {
             let pieces = tree::pieces(&self.source);
             let Some(piece) = pieces.get(index) else { break };
             let ancestors = std::iter::successors(piece.parent, |&parent| pieces[parent].parent);
-            for outer in ancestors.map(|parent| &pieces[parent]).take(3).filter(|outer| outer.shape != Shape::Statements) {
+            for outer in ancestors
+                .map(|parent| &pieces[parent])
+                .take(3)
+                .filter(|outer| outer.shape != Shape::Statements)
+            {
                 let (outer, inner) = (&outer.range, &piece.range);
-                if outer.start <= inner.start && inner.end <= outer.end && self.try_cuts(&[outer.start..inner.start, inner.end..outer.end])? {
+                if outer.start <= inner.start
+                    && inner.end <= outer.end
+                    && self.try_cuts(&[outer.start..inner.start, inner.end..outer.end])?
+                {
                     index = piece.parent.unwrap_or(0);
                     continue 'pieces;
                 }
             }
             let next = pieces[index + 1..].iter().find(|other| other.parent == piece.parent);
             let is_item = piece.parent.is_some_and(|parent| pieces[parent].shape == Shape::List);
-            let item = next.filter(|next| is_item && next.range.start > piece.range.start).map(|next| piece.range.start..next.range.start);
+            let item = next
+                .filter(|next| is_item && next.range.start > piece.range.start)
+                .map(|next| piece.range.start..next.range.start);
             if !self.try_cuts(item.as_slice())? {
                 index += 1;
             }
@@ -119,9 +142,18 @@ impl<F: FnMut(&[u8]) -> Result<bool>> Shrinker<F> {
     fn delete_comments(&mut self) -> Result<()> {
         self.delete(|source| {
             let parsed = ruby_prism::parse(source);
-            let comments = parsed.comments().map(|comment| comment.location().start() as usize..comment.location().end() as usize);
-            let line_ends = source.iter().enumerate().filter(|(_, byte)| **byte == b'\n').map(|(end, _)| with_lines(source, &(end..end)));
-            let mut ranges: Vec<_> = comments.map(|range| with_lines(source, &range)).chain(line_ends.filter(|line| !line.is_empty())).collect();
+            let comments = parsed.comments().map(|comment| {
+                comment.location().start() as usize..comment.location().end() as usize
+            });
+            let line_ends = source
+                .iter()
+                .enumerate()
+                .filter(|(_, byte)| **byte == b'\n')
+                .map(|(end, _)| with_lines(source, &(end..end)));
+            let mut ranges: Vec<_> = comments
+                .map(|range| with_lines(source, &range))
+                .chain(line_ends.filter(|line| !line.is_empty()))
+                .collect();
             ranges.sort_by_key(|range| range.start);
             ranges
         })
@@ -133,7 +165,9 @@ mod tests {
     #[test]
     fn keeps_only_what_the_test_needs() {
         let source = "# note\nx = 1\n\nclass A\n  def f(a)\n    if a\n      p [1, needle(2, 3), 4]\n    end\n  end\nend\nputs x\n";
-        let shrunk = super::shrink(source.into(), |text| Ok(String::from_utf8_lossy(text).contains("needle(")));
+        let shrunk = super::shrink(source.into(), |text| {
+            Ok(String::from_utf8_lossy(text).contains("needle("))
+        });
         assert_eq!(String::from_utf8(shrunk.unwrap()).unwrap().trim(), "needle(2)");
     }
 }

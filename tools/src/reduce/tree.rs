@@ -43,12 +43,20 @@ impl Collector {
     fn enter(&mut self, node: &Node) {
         let shape = match node {
             Node::StatementsNode { .. } => Shape::Statements,
-            Node::ArgumentsNode { .. } | Node::ArrayNode { .. } | Node::HashNode { .. } | Node::KeywordHashNode { .. } => Shape::List,
+            Node::ArgumentsNode { .. }
+            | Node::ArrayNode { .. }
+            | Node::HashNode { .. }
+            | Node::KeywordHashNode { .. } => Shape::List,
             Node::WhenNode { .. } | Node::InNode { .. } | Node::RescueNode { .. } => Shape::Clause,
             _ => Shape::Other,
         };
         let range = node.location().start() as usize..node.location().end() as usize;
-        self.pieces.push(Piece { range, shape, depth: self.open.len(), parent: self.open.last().copied() });
+        self.pieces.push(Piece {
+            range,
+            shape,
+            depth: self.open.len(),
+            parent: self.open.last().copied(),
+        });
         self.open.push(self.pieces.len() - 1);
     }
 }

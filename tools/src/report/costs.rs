@@ -15,7 +15,10 @@ impl Report<'_> {
             let FunctionKey::Specialised(id) = function.key else { continue };
             let mut instances = self.instances.get(&function.body).into_iter().flatten();
             let is_called_in_loop = instances.any(|&(instance, depth)| instance == id && depth > 0);
-            let (depths, counts) = (function.graph().loop_depths(), counts.entry(self.label(function.body)).or_default());
+            let (depths, counts) = (
+                function.graph().loop_depths(),
+                counts.entry(self.label(function.body)).or_default(),
+            );
             for (block, contents) in function.blocks.iter().filter(|(_, block)| !block.is_cold) {
                 for kind in contents.insts.iter().filter_map(|inst| self.cost_of(&inst.op)) {
                     let [all, in_loops] = counts.entry(kind).or_default();
@@ -31,7 +34,11 @@ impl Report<'_> {
         Some(match op {
             Op::Runtime(name, _) if name.starts_with("sp_send") => "lookups",
             Op::BoxFloat | Op::JoinFloat => "boxings",
-            Op::NewArray | Op::NewCell | Op::NewClosure { .. } | Op::NewObject { .. } | Op::NewKeywords(_) => "allocations",
+            Op::NewArray
+            | Op::NewCell
+            | Op::NewClosure { .. }
+            | Op::NewObject { .. }
+            | Op::NewKeywords(_) => "allocations",
             Op::Runtime("sp_concat" | "sp_spread" | "sp_spread_forwarded", _) => "copies",
             Op::Primitive(id) => match self.compilation.program.primitives[*id].result {
                 Crossing::String | Crossing::Array | Crossing::Hash => "copies",

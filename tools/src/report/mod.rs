@@ -65,7 +65,8 @@ impl<'a> Report<'a> {
         let mut instances: BTreeMap<BodyId, Vec<_>> = BTreeMap::new();
         for (id, depth) in analysis.loop_depths(program, flows).iter() {
             let body = analysis.instances[id].body;
-            if let Some(depth) = depth.filter(|_| !program.files[program.bodies[body].file].is_core) {
+            if let Some(depth) = depth.filter(|_| !program.files[program.bodies[body].file].is_core)
+            {
                 instances.entry(body).or_default().push((id, depth));
             }
         }
@@ -101,7 +102,11 @@ impl<'a> Report<'a> {
 
     pub fn place(&self, body: BodyId, span: Span) -> Place {
         let file = &self.compilation.program.files[self.body(body).file];
-        Place { path: file.path.clone(), line: span.line, column: spinel_mir::decisions::column_of(file, span) }
+        Place {
+            path: file.path.clone(),
+            line: span.line,
+            column: spinel_mir::decisions::column_of(file, span),
+        }
     }
 
     pub fn explainer(&self) -> Explainer<'a> {

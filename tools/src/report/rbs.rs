@@ -27,19 +27,42 @@ fn with_arguments(types: &str) -> String {
 impl Report<'_> {
     pub fn rbs(&self) -> String {
         let (world, program) = (&self.compilation.world, &self.compilation.program);
-        let own = world.classes.iter().filter(|(_, class)| class.origin != Origin::Core && class.path.is_some());
-        let mut members: BTreeMap<ClassId, BTreeMap<String, String>> = own.map(|(id, _)| (id, self.variables(id))).collect();
-        for (id, body) in program.bodies.iter().filter(|(_, body)| body.kind == BodyKind::Method && !program.files[body.file].is_core) {
-            let Some(home) = world.home(program, id).filter(|&home| world.is_nameable(home) && home != world.main) else { continue };
+        let own = world
+            .classes
+            .iter()
+            .filter(|(_, class)| class.origin != Origin::Core && class.path.is_some());
+        let mut members: BTreeMap<ClassId, BTreeMap<String, String>> =
+            own.map(|(id, _)| (id, self.variables(id))).collect();
+        for (id, body) in program
+            .bodies
+            .iter()
+            .filter(|(_, body)| body.kind == BodyKind::Method && !program.files[body.file].is_core)
+        {
+            let Some(home) = world
+                .home(program, id)
+                .filter(|&home| world.is_nameable(home) && home != world.main)
+            else {
+                continue;
+            };
             // A core class may not be given a method that it has already.
             if world.classes[home].is_core && world.is_core_method(home, body.name) {
                 continue;
             }
-            let name = format!("def {}{}", if world.attached(home).is_some() { "self." } else { "" }, self.name(body.name));
-            members.entry(world.attached(home).unwrap_or(home)).or_default().insert(name, self.signature(id));
+            let name = format!(
+                "def {}{}",
+                if world.attached(home).is_some() { "self." } else { "" },
+                self.name(body.name)
+            );
+            members
+                .entry(world.attached(home).unwrap_or(home))
+                .or_default()
+                .insert(name, self.signature(id));
         }
         let classes = members.into_iter().map(|(class, members)| {
-            let lines: String = members.iter().map(|(name, types)| format!("  {name}: {}\n", with_arguments(types))).collect();
+            let lines: String = members
+                .iter()
+                .map(|(name, types)| format!("  {name}: {}\n", with_arguments(types)))
+                .collect();
             format!("{}\n{lines}end\n", self.heading(class))
         });
         classes.collect::<Vec<_>>().join("\n")
@@ -49,9 +72,15 @@ impl Report<'_> {
         let (world, program) = (&self.compilation.world, &self.compilation.program);
         let (class, name) = (&world.classes[id], world.describe(program, id));
         let named = world.superclasses(id).skip(1).find(|&above| world.is_nameable(above));
-        match (class.kind, class.builtin, named.filter(|&above| !class.is_core && above != ClassId::of(Builtin::Object))) {
+        match (
+            class.kind,
+            class.builtin,
+            named.filter(|&above| !class.is_core && above != ClassId::of(Builtin::Object)),
+        ) {
             (_, Some(Builtin::Array), _) => "class Array[unchecked out Elem]".to_owned(),
-            (_, Some(Builtin::Hash), _) => "class Hash[unchecked out K, unchecked out V]".to_owned(),
+            (_, Some(Builtin::Hash), _) => {
+                "class Hash[unchecked out K, unchecked out V]".to_owned()
+            }
             (ClassKind::Module, ..) => format!("module {name}"),
             (_, _, Some(above)) => {
                 let above = match world.classes[above].builtin {
@@ -69,11 +98,21 @@ impl Report<'_> {
     fn variables(&self, id: ClassId) -> BTreeMap<String, String> {
         let (world, analysis) = (&self.compilation.world, &self.compilation.analysis);
         let class = &world.classes[id];
-        let inherited = class.superclass.filter(|&above| world.is_nameable(above)).map_or(&[][..], |above| &world.classes[above].slots);
+        let inherited = class
+            .superclass
+            .filter(|&above| world.is_nameable(above))
+            .map_or(&[][..], |above| &world.classes[above].slots);
         let own = class.slots.iter().filter(|slot| !inherited.contains(slot)).filter_map(|&slot| {
             let name = self.name(slot);
-            let name = if class.members.contains(&slot) { format!("attr_reader {name}") } else { name.starts_with('@').then_some(name)? };
-            let types = world.family(id).into_iter().filter_map(|member| analysis.variables.get(&(member, slot)).copied());
+            let name = if class.members.contains(&slot) {
+                format!("attr_reader {name}")
+            } else {
+                name.starts_with('@').then_some(name)?
+            };
+            let types = world
+                .family(id)
+                .into_iter()
+                .filter_map(|member| analysis.variables.get(&(member, slot)).copied());
             Some((name, self.describe(types)))
         });
         own.collect()
@@ -91,16 +130,30 @@ impl Report<'_> {
         parts.extend((params.rest.is_some() || params.forwards).then(|| "*untyped".to_owned()));
         parts.extend(params.post.iter().map(|&var| type_of(var)));
         for keyword in &params.keywords {
-            parts.push(format!("{}{}: {}", if keyword.required { "" } else { "?" }, self.name(keyword.name), type_of(keyword.var)));
+            parts.push(format!(
+                "{}{}: {}",
+                if keyword.required { "" } else { "?" },
+                self.name(keyword.name),
+                type_of(keyword.var)
+            ));
         }
-        parts.extend((params.keyword_rest.is_some() || params.forwards).then(|| "**untyped".to_owned()));
+        parts.extend(
+            (params.keyword_rest.is_some() || params.forwards).then(|| "**untyped".to_owned()),
+        );
 
         let uses_block = self.compilation.flows.of(&self.compilation.program, id).uses_block;
-        let result = match self.describe(self.instances_of(id).map(|(_, instance)| instance.result)) {
-            _ if self.name(body.name) == "initialize" && body.kind == BodyKind::Method => "void".to_owned(),
+        let result = match self.describe(self.instances_of(id).map(|(_, instance)| instance.result))
+        {
+            _ if self.name(body.name) == "initialize" && body.kind == BodyKind::Method => {
+                "void".to_owned()
+            }
             union if union.contains(" | ") => format!("({union})"),
             single => single,
         };
-        format!("({}){} -> {result}", parts.join(", "), if uses_block { " ?{ (?) -> untyped }" } else { "" })
+        format!(
+            "({}){} -> {result}",
+            parts.join(", "),
+            if uses_block { " ?{ (?) -> untyped }" } else { "" }
+        )
     }
 }

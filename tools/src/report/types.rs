@@ -14,11 +14,20 @@ impl Report<'_> {
     pub fn types_json(&self) -> String {
         let types = self.instances.keys().flat_map(|&body| {
             let values = self.expression_types(body).into_iter();
-            values.map(move |(site, types)| self.located(body, site, json!({ "type": self.describe(types) })))
+            values.map(move |(site, types)| {
+                self.located(body, site, json!({ "type": self.describe(types) }))
+            })
         });
         let diagnostics: Vec<Value> = self.widenings().iter().map(Note::to_json).collect();
-        let calls: Vec<Value> = self.calls().into_iter().map(|((body, site), records)| self.call_json(body, site, &records)).collect();
-        format!("{:#}\n", json!({ "version": 1, "types": types.collect::<Vec<_>>(), "diagnostics": diagnostics, "calls": calls }))
+        let calls: Vec<Value> = self
+            .calls()
+            .into_iter()
+            .map(|((body, site), records)| self.call_json(body, site, &records))
+            .collect();
+        format!(
+            "{:#}\n",
+            json!({ "version": 1, "types": types.collect::<Vec<_>>(), "diagnostics": diagnostics, "calls": calls })
+        )
     }
 
     /// A body's signature and expressions, as text.
@@ -27,8 +36,15 @@ impl Report<'_> {
         let mut text = format!("{}: {}\n", self.label(body), self.signature(body));
         for (site, types) in self.expression_types(body) {
             let span = self.instr(body, site).span;
-            let code = String::from_utf8_lossy(source.get(span.start as usize..span.end as usize).unwrap_or_default());
-            text += &format!("  {:4} {}: {}\n", span.line, code.lines().next().unwrap_or_default(), self.describe(types));
+            let code = String::from_utf8_lossy(
+                source.get(span.start as usize..span.end as usize).unwrap_or_default(),
+            );
+            text += &format!(
+                "  {:4} {}: {}\n",
+                span.line,
+                code.lines().next().unwrap_or_default(),
+                self.describe(types)
+            );
         }
         text
     }
@@ -37,7 +53,10 @@ impl Report<'_> {
     pub fn calls(&self) -> BTreeMap<(BodyId, Site), Vec<&CallRecord>> {
         let mut calls: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for record in self.compilation.functions().iter().flat_map(|function| &function.calls) {
-            calls.entry((self.compilation.analysis.instances[record.instance].body, record.site)).or_default().push(record);
+            calls
+                .entry((self.compilation.analysis.instances[record.instance].body, record.site))
+                .or_default()
+                .push(record);
         }
         calls
     }
@@ -49,13 +68,24 @@ impl Report<'_> {
             let instr = self.instr(body, site);
             let is_plumbing = matches!(
                 instr.op,
-                Op::SelfValue | Op::Scope | Op::IsLambda | Op::BlockValue | Op::NewCell(_) | Op::Primitive(..) | Op::OnceGet(_) | Op::Open { .. }
+                Op::SelfValue
+                    | Op::Scope
+                    | Op::IsLambda
+                    | Op::BlockValue
+                    | Op::NewCell(_)
+                    | Op::Primitive(..)
+                    | Op::OnceGet(_)
+                    | Op::Open { .. }
             );
             if instr.dest.is_some() && !is_plumbing {
                 by_site.entry(site).or_default().push(value);
             }
         }
-        let last_by_span: BTreeMap<_, Site> = by_site.keys().map(|&site| (self.instr(body, site).span, site)).map(|(span, site)| ((span.start, span.end), site)).collect();
+        let last_by_span: BTreeMap<_, Site> = by_site
+            .keys()
+            .map(|&site| (self.instr(body, site).span, site))
+            .map(|(span, site)| ((span.start, span.end), site))
+            .collect();
         let kept: BTreeSet<Site> = last_by_span.into_values().collect();
         by_site.retain(|site, _| kept.contains(site));
         by_site
@@ -64,7 +94,13 @@ impl Report<'_> {
     fn located(&self, body: BodyId, site: Site, mut fields: Value) -> Value {
         let span = self.instr(body, site).span;
         let place = self.place(body, span);
-        for (key, value) in [("file", json!(place.path)), ("line", json!(place.line)), ("column", json!(place.column)), ("start", json!(span.start)), ("end", json!(span.end))] {
+        for (key, value) in [
+            ("file", json!(place.path)),
+            ("line", json!(place.line)),
+            ("column", json!(place.column)),
+            ("start", json!(span.start)),
+            ("end", json!(span.end)),
+        ] {
             fields[key] = value;
         }
         fields
@@ -79,7 +115,8 @@ impl Report<'_> {
             _ => "switch",
         };
         let targets = bound.into_iter().map(|(kind, how)| {
-            let class = kind.map_or("BasicObject".to_owned(), |kind| world.describe(program, kind.class()));
+            let class =
+                kind.map_or("BasicObject".to_owned(), |kind| world.describe(program, kind.class()));
             json!({ "class": class, "how": format!("{how:?}").to_lowercase() })
         });
         self.located(body, site, json!({ "name": self.call_name(body, site), "dispatch": dispatch, "targets": targets.collect::<Vec<_>>() }))

@@ -40,7 +40,8 @@ pub struct Arguments {
 type Timings = Vec<(String, f64)>;
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let shapes = if arguments.shape.is_empty() { Shape::value_variants() } else { &arguments.shape };
+    let shapes =
+        if arguments.shape.is_empty() { Shape::value_variants() } else { &arguments.shape };
     if arguments.print {
         print!("{}", shapes[0].program(arguments.sizes[0] as usize));
         return Ok(0);
@@ -56,7 +57,11 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
             let source = shape.program(size as usize);
             fs::write(&program, &source)?;
             let timings = time(&compiler, &program, arguments.cc)?;
-            println!("  K={size:<6} {:7} lines {}", source.lines().count(), describe(size, &timings, previous.as_ref()));
+            println!(
+                "  K={size:<6} {:7} lines {}",
+                source.lines().count(),
+                describe(size, &timings, previous.as_ref())
+            );
             if let Some(ruby) = &ruby {
                 let judge = Judge::new(&program, folder.path(), Some(ruby), RUN_TIMEOUT)?;
                 let label = compare(&judge, ruby, &program, &[])?.1.label;
@@ -86,7 +91,10 @@ fn children_seconds() -> f64 {
     // SAFETY: all zeros is a valid rusage, and getrusage writes only to it.
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
     unsafe { libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage) };
-    [usage.ru_utime, usage.ru_stime].iter().map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6).sum()
+    [usage.ru_utime, usage.ru_stime]
+        .iter()
+        .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
+        .sum()
 }
 
 fn describe(size: u32, timings: &Timings, previous: Option<&(u32, Timings)>) -> String {

@@ -25,33 +25,55 @@ const UNIT_LINES: usize = 40;
 
 impl Shape {
     pub fn program(self, units: usize) -> String {
-        let each = |lines: usize, text: fn(usize) -> String| (0..units * UNIT_LINES / lines).map(text).collect::<String>();
+        let each = |lines: usize, text: fn(usize) -> String| {
+            (0..units * UNIT_LINES / lines).map(text).collect::<String>()
+        };
         let last = |lines: usize| units * UNIT_LINES / lines;
         match self {
-            Shape::Application => format!("{BASE}{}puts $total\n", each(UNIT_LINES, |n| UNIT.replace("_N", &n.to_string()))),
+            Shape::Application => format!(
+                "{BASE}{}puts $total\n",
+                each(UNIT_LINES, |n| UNIT.replace("_N", &n.to_string()))
+            ),
             Shape::Classes => format!(
                 "ALL = []\n{}puts ALL.sum {{ |one| one.weigh(2) }}\n",
-                each(4, |n| format!("class C{n}\n  def weigh(by) = by * {n}\nend\nALL << C{n}.new\n"))
+                each(4, |n| format!(
+                    "class C{n}\n  def weigh(by) = by * {n}\nend\nALL << C{n}.new\n"
+                ))
             ),
             Shape::SameName => format!(
                 "$total = 0\n{}puts $total\n",
-                each(4, |n| format!("class C{n}\n  def step(x) = x + {n}\nend\n2.times {{ $total = C{n}.new.step($total) }}\n"))
+                each(4, |n| format!(
+                    "class C{n}\n  def step(x) = x + {n}\nend\n2.times {{ $total = C{n}.new.step($total) }}\n"
+                ))
             ),
             Shape::Chain => format!(
                 "{}def f{}(x) = x\nputs f0(0)\n",
-                each(4, |n| format!("def f{n}(x)\n  return x if x > 500\n  f{}(x + 1)\nend\n", n + 1)),
+                each(4, |n| format!(
+                    "def f{n}(x)\n  return x if x > 500\n  f{}(x + 1)\nend\n",
+                    n + 1
+                )),
                 last(4)
             ),
-            Shape::Expression => format!("def sum(x) = x{}\nputs sum(3)\n", each(4, |n| format!(" +\n  x * {n}"))),
-            Shape::Literal => format!("TABLE = {{\n{}}}\nputs TABLE.size\n", each(1, |n| format!("  k{n}: [{n}, \"v{n}\"],\n"))),
+            Shape::Expression => {
+                format!("def sum(x) = x{}\nputs sum(3)\n", each(4, |n| format!(" +\n  x * {n}")))
+            }
+            Shape::Literal => format!(
+                "TABLE = {{\n{}}}\nputs TABLE.size\n",
+                each(1, |n| format!("  k{n}: [{n}, \"v{n}\"],\n"))
+            ),
             Shape::Nesting => format!(
                 "{}def wrap{}(x, _) = x\nputs wrap0(1, 0).inspect.size\n",
-                each(4, |n| format!("def wrap{n}(x, depth)\n  return x if depth > 20\n  wrap{}([x, {{ at: x.class }}], depth + 1)\nend\n", n + 1)),
+                each(4, |n| format!(
+                    "def wrap{n}(x, depth)\n  return x if depth > 20\n  wrap{}([x, {{ at: x.class }}], depth + 1)\nend\n",
+                    n + 1
+                )),
                 last(4)
             ),
             Shape::TopLevel => format!(
                 "total = 0\n{}puts total\n",
-                each(4, |n| format!("i{n} = 0\nwhile (i{n} += 1) < 3\n  total = (total + i{n} * {n}) % 9973\nend\n"))
+                each(4, |n| format!(
+                    "i{n} = 0\nwhile (i{n} += 1) < 3\n  total = (total + i{n} * {n}) % 9973\nend\n"
+                ))
             ),
         }
     }
