@@ -247,6 +247,7 @@ module Core
 
   # Kernel#Complex.
   def self.strict_complex(real, imaginary)
+    Primitive.declares :rare
     raise TypeError, "can't convert nil into Complex" if real.nil? || imaginary.nil?
 
     real = complex_operand(real)

@@ -94,6 +94,7 @@ class Float
   end
 
   def __power_of_negative(exponent)
+    Primitive.declares :rare
     return Primitive.float_power(self, exponent) if Primitive.float_round(exponent) == exponent
 
     Core.complex_of_half_turns(Primitive.float_power(-self, exponent), exponent)
@@ -162,6 +163,7 @@ class Float
   end
 
   def __compare_slowly(other)
+    Primitive.declares :rare
     return Core.coerce_comparison(self, other) unless infinite? && Core.responds?(other, :infinite?)
 
     direction = other.infinite?

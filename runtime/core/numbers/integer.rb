@@ -119,6 +119,7 @@ class Integer
   end
 
   def __large_fdiv(other)
+    Primitive.declares :rare
     common = other.zero? ? 1 : gcd(other)
     top = self / common
     bottom = other / common
@@ -323,6 +324,7 @@ class Integer
   end
 
   def __count_to(limit, stride)
+    Primitive.declares :rare
     Core.coerce_relation(self, :>, limit) unless Primitive.kind_of?(limit, Numeric)
     Core.step_size(self, limit, stride, false)
   end

@@ -6,6 +6,7 @@ module Math
   end
 
   def self.__domain_error(name)
+    Primitive.declares :rare
     raise DomainError, "Numerical argument is out of domain - #{name}"
   end
 

@@ -186,6 +186,7 @@ module Core
 
   # Kernel#Rational.
   def self.strict_rational(top, bottom)
+    Primitive.declares :rare
     raise TypeError, "can't convert nil into Rational" if top.nil? || bottom.nil?
 
     top = rational_operand(top)

@@ -145,6 +145,7 @@ module Core
   end
 
   def self.find_encoding(name)
+    Primitive.declares :rare
     index = Primitive.encoding_find(name)
     return index if index >= 0
     unless name.encoding.ascii_compatible?

@@ -79,6 +79,7 @@ class Regexp
   end
 
   def __parse_options(options)
+    Primitive.declares :rare
     return 0 if Primitive.undefined?(options) || !options
     return options & 0x37 if Primitive.fixnum?(options)
     return IGNORECASE if Primitive.same?(options, true)
@@ -193,6 +194,7 @@ class Regexp
 
   # The body and options of a source that is a single (?flags:...) group.
   def __without_outer_options
+    Primitive.declares :rare
     return unless source.start_with?("(?")
 
     match = /\A((?:\(\?[mix]*(?:-[mix]*)?\))*)(?:(?!\(\?)(.*)|(\(\?[mix]*(?:-[mix]*)?:)(.*)\))\z/m
@@ -256,6 +258,7 @@ module Core
   end
 
   def self.regexp_literal_text(source, options)
+    Primitive.declares :rare
     body = regexp_body_text(source, encoding(readable_encoding))
     body.prepend("/") << "/" << regexp_letters(options) << (options.anybits?(32) ? "n" : "")
   end

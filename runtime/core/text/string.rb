@@ -70,6 +70,7 @@ class String
   end
 
   def __compare_slowly(other)
+    Primitive.declares :rare
     text = Core.try_convert(other, String, :to_str)
     text ? Primitive.string_compare(self, text) : Core.reversed_comparison(self, other)
   end

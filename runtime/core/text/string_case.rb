@@ -61,6 +61,7 @@ class String
   end
 
   def __legacy_letters?(index)
+    Primitive.declares :rare
     if Primitive.encoding_dummy?(index)
       raise Encoding::CompatibilityError, "incompatible encoding with this operation: #{encoding}"
     end
@@ -70,6 +71,7 @@ class String
 
   # A character stays as it is unless the encoding has its counterpart.
   def __map_case_through_unicode(mapping, options)
+    Primitive.declares :rare
     each_char.with_object(__blank) do |character, result|
       here = mapping == Core::Case::CAPITAL && !result.empty? ? Core::Case::DOWN : mapping
       mapped = Core.quietly do

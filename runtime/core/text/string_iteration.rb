@@ -127,6 +127,7 @@ class String
 
   # A paragraph ends with its first blank line. Further blank lines belong to nothing.
   def __each_paragraph(chomp)
+    Primitive.declares :rare
     paragraph = __blank
     skipping = false
     __each_record(__ascii("\n"), false) do |line|

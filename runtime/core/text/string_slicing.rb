@@ -56,7 +56,7 @@ class String
     offset, size = __span(index, length) { return }
     return if size == 0 && Primitive.undefined?(length) && Primitive.fixnum?(index)
 
-    piece = Primitive.string_piece(self, offset, size)
+    piece = Primitive.string?(index) ? index.__before(size) : __byte_piece(offset, size)
     __splice(offset, size, __blank)
     piece
   end

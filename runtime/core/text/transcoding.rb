@@ -120,6 +120,7 @@ module Core
     end
 
     def convert(text)
+      Primitive.declares :rare
       same = @source == @destination
       if @source.ascii_compatible? && @destination.ascii_compatible? && (same || text.ascii_only?)
         text = text.scrub(@replacement) if @replaces_invalid

@@ -115,6 +115,7 @@ module Core
 
     # The arguments of Time.new that a text such as "2024-12-25 00:00:00 +09:00" stands for.
     def self.parse(text, precision)
+      Primitive.declares :rare
       unless text.encoding.ascii_compatible?
         raise ArgumentError, "time string should have ASCII compatible encoding"
       end

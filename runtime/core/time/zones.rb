@@ -22,6 +22,7 @@ module Core
     end
 
     def self.parse_text(text)
+      Primitive.declares :rare
       return :utc if text.casecmp("UTC") == 0 || text == "Z" || text == "-00:00" || text == "-0000"
 
       hours = "YXWVUTSRQPON ABCDEFGHIKLM".index(text) if text.size == 1 && text != " "
@@ -57,6 +58,7 @@ module Core
 
     # Asks a custom zone to convert a reading of the clock, in seconds, and gives its answer so.
     def self.convert(zone, direction, seconds)
+      Primitive.declares :rare
       unless Core.responds?(zone, direction)
         raise TypeError, "can't convert #{Core.class_name(zone)} into an exact number"
       end

@@ -241,9 +241,9 @@ static void translate_member(SpTranslator *translator) {
     sp_emit(translator, "-");
     uint32_t high = read_member(translator);
     if (high == SP_NO_CODE) {
-        sp_pattern_error(translator, "char-class value at end of range", NULL);
+        sp_pattern_fail(translator, "char-class value at end of range");
     } else if (high < low) {
-        sp_pattern_error(translator, "empty range in char class", NULL);
+        sp_pattern_fail(translator, "empty range in char class");
     } else {
         sp_emit_char(translator, high);
     }
@@ -256,7 +256,7 @@ static void translate_leading_bracket(SpTranslator *translator) {
         return;
     }
     if (sp_pattern_until(&ahead, ']') == NULL) {
-        sp_pattern_error(translator, "empty char-class", NULL);
+        sp_pattern_fail(translator, "empty char-class");
     } else {
         translate_member(translator);
     }
@@ -268,7 +268,7 @@ static bool translate_operand(SpTranslator *translator) {
     bool continues;
     while (!(continues = accept_intersection(translator)) && !sp_pattern_accept(translator, ']')) {
         if (sp_pattern_peek(translator) == SP_END_OF_PATTERN) {
-            sp_pattern_error(translator, "premature end of char-class", NULL);
+            sp_pattern_fail(translator, "premature end of char-class");
             break;
         }
         translate_member(translator);
@@ -294,7 +294,7 @@ static void translate_members(SpTranslator *translator) {
 
 void sp_translate_class(SpTranslator *translator) {
     if (++translator->class_depth > MAX_CLASS_DEPTH) {
-        sp_pattern_error(translator, "parse depth limit over", NULL);
+        sp_pattern_fail(translator, "parse depth limit over");
     }
     sp_emit(translator, sp_pattern_accept(translator, '^') ? "[^" : "[");
     translate_members(translator);

@@ -1,14 +1,9 @@
 /* Single characters in a pattern, and the encoding that they commit it to. */
 #include "regexp.h"
 
-static uint32_t fail(SpTranslator *translator, const char *message) {
-    sp_pattern_error(translator, message, NULL);
-    return 0;
-}
-
 static void fix_encoding(SpTranslator *translator, int encoding) {
     if (translator->facts.fixed_encoding >= 0 && translator->facts.fixed_encoding != encoding) {
-        fail(translator, "UTF-8 character in non UTF-8 regexp");
+        sp_pattern_fail(translator, "UTF-8 character in non UTF-8 regexp");
     }
     translator->facts.fixed_encoding = encoding;
 }
@@ -43,7 +38,7 @@ static int64_t read_digits(SpTranslator *translator, int radix, int least, int m
 static uint32_t checked_scalar(SpTranslator *translator, int64_t code) {
     uint8_t bytes[SP_MAX_CHAR_SIZE];
     if (code > INT32_MAX || sp_encode_char(SP_ENCODING_UTF_8, code, bytes) == 0) {
-        return fail(translator, "invalid Unicode range");
+        return sp_pattern_fail(translator, "invalid Unicode range");
     }
     if (code >= 0x80) {
         bool unicode = sp_is_unicode(translator->encoding);
@@ -61,13 +56,13 @@ static void skip_spaces(SpTranslator *translator) {
 static uint32_t read_unicode(SpTranslator *translator) {
     if (!sp_pattern_accept(translator, '{')) {
         int64_t code = read_digits(translator, 16, 4, 4);
-        return code < 0 ? fail(translator, "invalid Unicode escape")
+        return code < 0 ? sp_pattern_fail(translator, "invalid Unicode escape")
                         : checked_scalar(translator, code);
     }
     for (skip_spaces(translator);;) {
         int64_t number = read_digits(translator, 16, 1, 12);
         if (number < 0) {
-            return fail(translator, "invalid Unicode list");
+            return sp_pattern_fail(translator, "invalid Unicode list");
         }
         uint32_t code = checked_scalar(translator, number);
         skip_spaces(translator);
@@ -83,11 +78,11 @@ static int read_byte_escape(SpTranslator *translator);
 /* What follows \c, \C- or \M-. */
 static int read_modified(SpTranslator *translator, bool has_dash) {
     if (has_dash && !sp_pattern_accept(translator, '-')) {
-        return fail(translator, "too short escape sequence");
+        return sp_pattern_fail(translator, "too short escape sequence");
     }
     int code = sp_pattern_next(translator);
     if (code == SP_END_OF_PATTERN || code >= 0x80) {
-        return fail(translator, "too short escape sequence");
+        return sp_pattern_fail(translator, "too short escape sequence");
     }
     int byte = code == '\\' ? read_byte_escape(translator) : code;
     return byte >= 0 ? byte : sp_pattern_next(translator);
@@ -97,7 +92,7 @@ static int read_modified(SpTranslator *translator, bool has_dash) {
 static int read_byte_escape(SpTranslator *translator) {
     if (sp_digit_value(sp_pattern_peek(translator)) < 8) {
         int byte = read_digits(translator, 8, 1, 3);
-        return byte > 0xff ? (int)fail(translator, "invalid escape code") : byte;
+        return byte > 0xff ? (int)sp_pattern_fail(translator, "invalid escape code") : byte;
     }
     static const char letters[] = "tnvfrae", bytes[] = "\t\n\v\f\r\a\033";
     int64_t start = translator->offset;
@@ -105,7 +100,7 @@ static int read_byte_escape(SpTranslator *translator) {
     switch (letter) {
     case 'x':
         byte = read_digits(translator, 16, 1, 2);
-        return byte < 0 ? (int)fail(translator, "invalid hex escape") : byte;
+        return byte < 0 ? (int)sp_pattern_fail(translator, "invalid hex escape") : byte;
     case 'c':
     case 'C':
         return read_modified(translator, letter == 'C') & 0x9f;
@@ -127,20 +122,20 @@ static uint32_t read_escaped_bytes(SpTranslator *translator, int first) {
     while (sp_measure_char(encoding, bytes, bytes + size) == -size) {
         int byte = sp_pattern_accept(translator, '\\') ? read_byte_escape(translator) : -1;
         if (byte < 0) {
-            return fail(translator, "too short escaped multibyte character");
+            return sp_pattern_fail(translator, "too short escaped multibyte character");
         }
         bytes[size++] = byte;
     }
     uint32_t code = sp_decode_char(encoding, bytes, bytes + size).code;
     if (code == SP_NO_CODE) {
-        return fail(translator, "invalid multibyte escape");
+        return sp_pattern_fail(translator, "invalid multibyte escape");
     }
     return sp_note_literal(translator, code);
 }
 
 uint32_t sp_read_escaped_char(SpTranslator *translator) {
     if (sp_pattern_peek(translator) == SP_END_OF_PATTERN) {
-        return fail(translator, "too short escape sequence");
+        return sp_pattern_fail(translator, "too short escape sequence");
     }
     if (sp_pattern_accept(translator, 'u')) {
         return read_unicode(translator);

@@ -58,7 +58,7 @@ typedef struct SpTranslator {
     SpString *error;
 } SpTranslator;
 
-enum { SP_END_OF_PATTERN = -1 };
+enum { SP_END_OF_PATTERN = -1, SP_MAX_PATTERN_DEPTH = 400 };
 
 static inline int sp_pattern_peek(const SpTranslator *translator) {
     if (translator->offset >= translator->source->size) {
@@ -85,11 +85,29 @@ static inline void sp_emit(SpTranslator *translator, const char *text) {
 
 /* The format may have one %s, for `detail`. */
 void sp_pattern_error(SpTranslator *translator, const char *format, const SpString *detail);
+/* Returns 0, for callers that must give a code. */
+static inline uint32_t sp_pattern_fail(SpTranslator *translator, const char *message) {
+    sp_pattern_error(translator, message, NULL);
+    return 0;
+}
+
 /* The text up to `closer`, which it skips, or NULL if there is none. */
 SpString *sp_pattern_until(SpTranslator *translator, int closer);
 
 void sp_translate_pattern(SpTranslator *translator);
-/* Each starts after the character that opens it. */
+/* Returns -1 if there is no digit. */
+int sp_read_number(SpTranslator *translator);
+bool sp_at_group_name(const SpTranslator *translator);
+void sp_close_group(SpTranslator *translator);
+
+/* Each of these starts after the characters that open it. */
+void sp_translate_body(SpTranslator *translator, const char *opener);
+void sp_translate_capture(SpTranslator *translator);
+void sp_translate_named_group(SpTranslator *translator, int opener);
+void sp_translate_conditional(SpTranslator *translator);
+void sp_translate_backreference(SpTranslator *translator);
+void sp_translate_call(SpTranslator *translator);
+bool sp_translate_numbered_reference(SpTranslator *translator);
 void sp_translate_class(SpTranslator *translator);
 /* Translates \d, \p{...} and the like as a class, and returns whether it was one. */
 bool sp_translate_class_escape(SpTranslator *translator);

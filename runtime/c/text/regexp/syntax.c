@@ -1,17 +1,9 @@
-/* The structure of a pattern: alternatives, groups, references and quantifiers. */
+/* The structure of a pattern: alternatives, groups and quantifiers. */
 #include "regexp.h"
-
-#include "../../../primitives/numbers.def"
 
 #include <stdio.h>
 
-enum {
-    MAX_COPIES = 400,
-    MAX_DEPTH = 400,
-    MAX_REPEAT = 100000,
-    MAX_PCRE_REPEAT = 65535,
-    UNBOUNDED = -1
-};
+enum { MAX_REPEAT = 100000, MAX_PCRE_REPEAT = 65535, UNBOUNDED = -1 };
 
 void sp_pattern_error(SpTranslator *translator, const char *format, const SpString *detail) {
     if (translator->error == NULL) {
@@ -20,10 +12,6 @@ void sp_pattern_error(SpTranslator *translator, const char *format, const SpStri
         translator->error = sp_new_string_c(message);
     }
     translator->offset = translator->source->size;
-}
-
-static void fail(SpTranslator *translator, const char *message) {
-    sp_pattern_error(translator, message, NULL);
 }
 
 SpString *sp_pattern_until(SpTranslator *translator, int closer) {
@@ -38,161 +26,13 @@ SpString *sp_pattern_until(SpTranslator *translator, int closer) {
     return text;
 }
 
-/* Returns UNBOUNDED if there is no digit. */
-static int read_number(SpTranslator *translator) {
+int sp_read_number(SpTranslator *translator) {
     int number = UNBOUNDED;
     while (sp_is_digit(sp_pattern_peek(translator))) {
         int digit = sp_pattern_next(translator) - '0';
         number = number < 0 ? digit : number > MAX_REPEAT ? number : number * 10 + digit;
     }
     return number;
-}
-
-/* ---- References to groups ---- */
-
-/* A capturing group that the translation is inside of. */
-typedef struct SpOpenGroup {
-    int64_t group;
-    int64_t copy;
-    const struct SpOpenGroup *outer;
-} OpenGroup;
-
-/* PCRE2's number for the latest copy of a group, or else for the first one to come. */
-static int64_t copy_of(const SpTranslator *translator, int64_t group) {
-    const SpArray *so_far = translator->facts.originals;
-    for (int64_t copy = so_far->size; copy > 0; copy--) {
-        if (so_far->items[copy - 1] == sp_fixnum(group)) {
-            return copy;
-        }
-    }
-    const SpArray *all = translator->whole ? translator->whole->originals : so_far;
-    for (int64_t copy = so_far->size + 1; copy <= all->size; copy++) {
-        if (all->items[copy - 1] == sp_fixnum(group)) {
-            return copy;
-        }
-    }
-    return group;
-}
-
-static void check_group_number(SpTranslator *translator, int64_t group, int lowest) {
-    const SpPatternFacts *whole = translator->whole;
-    if (whole != NULL && whole->names->size > 0 && group > 0) {
-        fail(translator, "numbered backref/call is not allowed. (use name)");
-    } else if (group < lowest || (whole != NULL && group > whole->group_count)) {
-        fail(translator, "invalid backref number/name");
-    }
-}
-
-/* The numbers of the groups that a name or number stands for, the last first. */
-static SpArray *resolve_groups(SpTranslator *translator, SpString *name, int lowest) {
-    SpArray *groups = sp_new_array(1);
-    SpValue number = sp_parse_integer_strictly(name, 10);
-    if (sp_fixnum_p(number)) {
-        int64_t group = sp_fixnum_value(number);
-        if (!sp_is_digit(name->bytes[0])) {
-            group = group == 0 ? -1 : group + translator->facts.group_count + (group < 0);
-        }
-        check_group_number(translator, group, sp_is_digit(name->bytes[0]) ? lowest : 1);
-        sp_array_push(groups, sp_fixnum(group));
-    } else if (translator->whole != NULL) {
-        const SpArray *names = translator->whole->names;
-        for (int64_t group = names->size; group > 0; group--) {
-            if (names->items[group - 1] == sp_string_to_symbol(name)) {
-                sp_array_push(groups, sp_fixnum(group));
-            }
-        }
-        if (groups->size == 0) {
-            sp_pattern_error(translator, "undefined name <%s> reference", name);
-        }
-    }
-    return groups;
-}
-
-/* Reads a name that `opener` has opened. Never returns NULL. */
-static SpString *read_name(SpTranslator *translator, int opener) {
-    SpString *name = sp_pattern_until(translator, opener == '<' ? '>' : opener);
-    if (name == NULL || name->size == 0) {
-        fail(translator, name ? "group name is empty" : "invalid group name <>");
-        return sp_new_string_c("_");
-    }
-    return name;
-}
-
-static bool at_name(const SpTranslator *translator) {
-    return sp_pattern_peek(translator) == '<' || sp_pattern_peek(translator) == '\'';
-}
-
-static void translate_backreference(SpTranslator *translator) {
-    SpString *name = read_name(translator, sp_pattern_next(translator));
-    for (int64_t i = 1; i + 1 < name->size; i++) {
-        if ((name->bytes[i] == '+' || name->bytes[i] == '-') && sp_is_digit(name->bytes[i + 1])) {
-            sp_pattern_error(translator, "the recursion level in \\k<%s> is not supported", name);
-        }
-    }
-    SpArray *groups = resolve_groups(translator, name, 1);
-    translator->facts.has_reference = true;
-    sp_emit(translator, "(?:");
-    for (int64_t i = 0; i < groups->size; i++) {
-        sp_append_format(translator->out, "%s\\g{%ld}", i > 0 ? "|" : "",
-                         copy_of(translator, sp_fixnum_value(groups->items[i])));
-    }
-    sp_emit(translator, ")");
-}
-
-static void translate_capture(SpTranslator *translator);
-
-static void copy_group(SpTranslator *translator, int64_t group) {
-    const SpValue *body = &translator->whole->bodies->items[2 * (group - 1)];
-    SpTranslator call_site = *translator;
-    translator->offset = sp_fixnum_value(body[0]);
-    translator->options = sp_fixnum_value(body[1]);
-    translator->facts.group_count = group - 1;
-    sp_emit(translator, translator->options & SP_REGEXP_IGNORE_CASE ? "(?i:" : "(?-i:");
-    translate_capture(translator);
-    sp_emit(translator, ")");
-    translator->offset = call_site.offset;
-    translator->options = call_site.options;
-    translator->facts.group_count = call_site.facts.group_count;
-}
-
-/* Recursion stays a call, and so does every call once the pattern has grown large. */
-static void emit_call(SpTranslator *translator, int64_t group) {
-    const OpenGroup *open = translator->open_groups;
-    while (open != NULL && open->group != group) {
-        open = open->outer;
-    }
-    if (translator->copies_calls && open == NULL && group > 0 &&
-        translator->facts.originals->size < MAX_COPIES && translator->depth < MAX_DEPTH / 2) {
-        copy_group(translator, group);
-    } else {
-        sp_append_format(translator->out, "(?%ld)", open ? open->copy : copy_of(translator, group));
-    }
-}
-
-static void translate_call(SpTranslator *translator) {
-    SpString *name = read_name(translator, sp_pattern_next(translator));
-    SpArray *groups = resolve_groups(translator, name, 0);
-    translator->facts.has_reference = translator->facts.has_call = true;
-    translator->facts.needs_compiling = true;
-    if (groups->size > 1) {
-        sp_pattern_error(translator, "multiplex definition name <%s> call", name);
-    } else if (groups->size == 1) {
-        emit_call(translator, sp_fixnum_value(groups->items[0]));
-    }
-}
-
-/* Digits are a reference if there is only one, or if that many groups came before. */
-static bool translate_numbered_reference(SpTranslator *translator) {
-    int64_t start = translator->offset;
-    int group = sp_pattern_peek(translator) == '0' ? UNBOUNDED : read_number(translator);
-    if (group < 0 || (group > 9 && group > translator->facts.group_count)) {
-        translator->offset = start;
-        return false;
-    }
-    check_group_number(translator, group, 1);
-    translator->facts.has_reference = true;
-    sp_append_format(translator->out, "\\g{%ld}", copy_of(translator, group));
-    return true;
 }
 
 /* ---- Escapes ---- */
@@ -206,16 +46,16 @@ static bool translate_escape(SpTranslator *translator) {
         sp_append_format(translator->out, ascii ? "(?aW:\\%c)" : "\\%c", letter);
         return false;
     }
-    if (letter == 'k' && at_name(translator)) {
-        translate_backreference(translator);
+    if (letter == 'k' && sp_at_group_name(translator)) {
+        sp_translate_backreference(translator);
         return true;
     }
-    if (letter == 'g' && at_name(translator)) {
-        translate_call(translator);
+    if (letter == 'g' && sp_at_group_name(translator)) {
+        sp_translate_call(translator);
         return true;
     }
     translator->offset = start;
-    if (!translate_numbered_reference(translator) && !sp_translate_class_escape(translator)) {
+    if (!sp_translate_numbered_reference(translator) && !sp_translate_class_escape(translator)) {
         sp_emit_char(translator, sp_read_escaped_char(translator));
     }
     return true;
@@ -227,8 +67,8 @@ static void translate_alternatives(SpTranslator *translator);
 
 /* Translates the rest of the enclosing group under these options. */
 static void translate_nested(SpTranslator *translator, const char *opener, int options) {
-    if (++translator->depth > MAX_DEPTH) {
-        fail(translator, "parse depth limit over");
+    if (++translator->depth > SP_MAX_PATTERN_DEPTH) {
+        sp_pattern_fail(translator, "parse depth limit over");
     }
     int outer = translator->options;
     translator->options = options;
@@ -239,48 +79,15 @@ static void translate_nested(SpTranslator *translator, const char *opener, int o
     translator->depth--;
 }
 
-static void close_group(SpTranslator *translator) {
+void sp_close_group(SpTranslator *translator) {
     if (!sp_pattern_accept(translator, ')')) {
-        fail(translator, "end pattern with unmatched parenthesis");
+        sp_pattern_fail(translator, "end pattern with unmatched parenthesis");
     }
 }
 
-static void translate_body(SpTranslator *translator, const char *opener) {
+void sp_translate_body(SpTranslator *translator, const char *opener) {
     translate_nested(translator, opener, translator->options);
-    close_group(translator);
-}
-
-static void translate_capture(SpTranslator *translator) {
-    SpPatternFacts *facts = &translator->facts;
-    OpenGroup open = {++facts->group_count, facts->originals->size + 1, translator->open_groups};
-    sp_array_push(facts->originals, sp_fixnum(open.group));
-    sp_array_push(facts->bodies, sp_fixnum(translator->offset));
-    sp_array_push(facts->bodies, sp_fixnum(translator->options));
-    translator->open_groups = &open;
-    translate_body(translator, "(");
-    translator->open_groups = open.outer;
-}
-
-static void translate_named_group(SpTranslator *translator, int opener) {
-    SpString *name = read_name(translator, opener);
-    if (sp_is_digit(name->bytes[0]) || name->bytes[0] == '-') {
-        sp_pattern_error(translator, "invalid group name <%s>", name);
-    }
-    sp_array_push(translator->facts.names, sp_string_to_symbol(name));
-    translate_capture(translator);
-}
-
-static void translate_conditional(SpTranslator *translator) {
-    bool quoted = at_name(translator);
-    SpString *name = read_name(translator, quoted ? sp_pattern_next(translator) : ')');
-    if (quoted) {
-        close_group(translator);
-    }
-    SpArray *groups = resolve_groups(translator, name, 1);
-    translator->facts.has_reference = translator->facts.needs_compiling = true;
-    sp_append_format(translator->out, "(?(%ld)",
-                     groups->size ? copy_of(translator, sp_fixnum_value(groups->items[0])) : 1);
-    translate_body(translator, "");
+    sp_close_group(translator);
 }
 
 static int option_of(int letter) {
@@ -310,13 +117,13 @@ static void translate_options(SpTranslator *translator) {
             options |= letter == 'a' ? SP_REGEXP_ASCII : letter == 'u' ? SP_REGEXP_UNICODE : 0;
         } else {
             bool ended = letter == SP_END_OF_PATTERN;
-            fail(translator, ended ? "end pattern in group" : "undefined group option");
+            sp_pattern_fail(translator, ended ? "end pattern in group" : "undefined group option");
             return;
         }
     }
     translate_nested(translator, options & SP_REGEXP_IGNORE_CASE ? "(?i:" : "(?-i:", options);
     if (letter == ':') {
-        close_group(translator);
+        sp_close_group(translator);
     }
 }
 
@@ -324,34 +131,34 @@ static void translate_options(SpTranslator *translator) {
  * which is the same wherever an x follows, as one nearly always does. */
 static void translate_absence(SpTranslator *translator) {
     sp_emit(translator, "(?:(?:");
-    translate_body(translator, "(?!");
+    sp_translate_body(translator, "(?!");
     sp_emit(translator, ".)*)");
 }
 
 static void translate_group(SpTranslator *translator) {
     if (!sp_pattern_accept(translator, '?')) {
         if (translator->whole == NULL || translator->whole->names->size == 0) {
-            translate_capture(translator);
+            sp_translate_capture(translator);
         } else {
-            translate_body(translator, "(?:");
+            sp_translate_body(translator, "(?:");
         }
         return;
     }
     int64_t start = translator->offset;
     int kind = sp_pattern_next(translator), following = sp_pattern_peek(translator);
     if (kind == ':' || kind == '=' || kind == '!' || kind == '>') {
-        translate_body(translator, (char[]){'(', '?', kind, '\0'});
+        sp_translate_body(translator, (char[]){'(', '?', kind, '\0'});
     } else if (kind == '<' && (following == '=' || following == '!')) {
         translator->facts.needs_compiling = true;
-        translate_body(translator, sp_pattern_next(translator) == '=' ? "(?<=" : "(?<!");
+        sp_translate_body(translator, sp_pattern_next(translator) == '=' ? "(?<=" : "(?<!");
     } else if (kind == '<' || kind == '\'') {
-        translate_named_group(translator, kind);
+        sp_translate_named_group(translator, kind);
     } else if (kind == '(') {
-        translate_conditional(translator);
+        sp_translate_conditional(translator);
     } else if (kind == '~') {
         translate_absence(translator);
     } else if (kind == ')') {
-        fail(translator, "undefined group option");
+        sp_pattern_fail(translator, "undefined group option");
     } else {
         translator->offset = start;
         translate_options(translator);
@@ -369,16 +176,16 @@ typedef struct Quantifier {
 
 /* A brace that opens no interval is a literal. */
 static bool read_interval(SpTranslator *translator, Quantifier *quantifier) {
-    int least = read_number(translator);
+    int least = sp_read_number(translator);
     bool has_comma = sp_pattern_accept(translator, ',');
-    int most = has_comma ? read_number(translator) : least;
+    int most = has_comma ? sp_read_number(translator) : least;
     if ((least < 0 && most < 0) || !sp_pattern_accept(translator, '}')) {
         return false;
     }
     if (least > MAX_REPEAT || most > MAX_REPEAT) {
-        fail(translator, "too big number for repeat range");
+        sp_pattern_fail(translator, "too big number for repeat range");
     } else if (least > MAX_PCRE_REPEAT || most > MAX_PCRE_REPEAT) {
-        fail(translator, "a repeat count above 65535 is not supported");
+        sp_pattern_fail(translator, "a repeat count above 65535 is not supported");
     }
     if (most != UNBOUNDED && least > most) {
         *quantifier = (Quantifier){most, least, "+"};
@@ -426,7 +233,7 @@ static bool skip_comment_group(SpTranslator *translator) {
     }
     for (int code; (code = sp_pattern_next(translator)) != ')';) {
         if (code == SP_END_OF_PATTERN) {
-            fail(translator, "end pattern in group");
+            sp_pattern_fail(translator, "end pattern in group");
             return false;
         }
         if (code == '\\') {
@@ -480,7 +287,7 @@ static bool translate_atom(SpTranslator *translator) {
 static void translate_term(SpTranslator *translator) {
     Quantifier quantifier;
     if (read_quantifier(translator, &quantifier)) {
-        fail(translator, "target of repeat operator is not specified");
+        sp_pattern_fail(translator, "target of repeat operator is not specified");
         return;
     }
     int64_t start = translator->out->size;
@@ -518,6 +325,6 @@ void sp_translate_pattern(SpTranslator *translator) {
     translator->out = sp_empty_string(translator->source->size * 2, SP_ENCODING_BINARY);
     translate_alternatives(translator);
     if (sp_pattern_peek(translator) == ')') {
-        fail(translator, "unmatched close parenthesis");
+        sp_pattern_fail(translator, "unmatched close parenthesis");
     }
 }
