@@ -16,7 +16,7 @@ end
   ["(?x) a + # c\n b", "aab"], ['(?<=a|bc)d\K.', "bcde"], ['/\*(?~\*/)\*/', "/* a */ b */"],
   ["^(a+)+$", "#{"a" * 40}b"], ["[]a]+", "a]"], ["(", ""], ["[b-a]", ""], ["*", ""], ['\k<x>', ""],
   ['(?<s>(?<q>[xy]).*?\k<q>){0}\g<s>-\g<s>', "xax-ybxy"], ['\g<2>(a)((?i)b)\1', "Baba"],
-  ["(?<=a*)b", ""], ['\p{Nope}', ""]
+  ["(?~foo)", "afoo"], ["(?<=a*)b", ""], ['\p{Nope}', ""]
 ].each { |source, subject| p attempt { Regexp.new(source).match(subject) } }
 
 match = /(?<year>\d{4})-(?<month>\d\d)(x)?/.match("né 2024-05!")

@@ -127,12 +127,27 @@ static void translate_options(SpTranslator *translator) {
     }
 }
 
-/* (?~x) matches the longest text that holds no x. Each turn takes a character at which no x starts,
- * which is the same wherever an x follows, as one nearly always does. */
+/* How many characters the translation from `start` on matches at least; 0 if that is unknown. */
+static uint32_t least_length(const SpTranslator *translator, int64_t start) {
+    const SpString *out = translator->out;
+    uint32_t flags = PCRE2_ALT_EXTENDED_CLASS | (translator->wide ? PCRE2_UTF : 0), length = 0;
+    pcre2_code *code = pcre2_compile(out->bytes + start, out->size - start, flags, &(int){0},
+                                     &(PCRE2_SIZE){0}, NULL);
+    if (code != NULL) {
+        pcre2_pattern_info(code, PCRE2_INFO_MINLENGTH, &length);
+        pcre2_code_free(code);
+    }
+    return length;
+}
+
+/* (?~x) matches text that holds no x: up to where an x starts, and then too little to finish one.
+ */
 static void translate_absence(SpTranslator *translator) {
-    sp_emit(translator, "(?:(?:");
-    sp_translate_body(translator, "(?!");
-    sp_emit(translator, ".)*)");
+    sp_emit(translator, "(?:(?:(?!");
+    int64_t start = translator->out->size;
+    sp_translate_body(translator, "(?:");
+    uint32_t length = least_length(translator, start);
+    sp_append_format(translator->out, ").)*.{0,%u})", length > 0 ? length - 1 : 0);
 }
 
 static void translate_group(SpTranslator *translator) {
