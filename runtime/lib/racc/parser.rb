@@ -64,7 +64,7 @@ class Core::RaccAutomaton
   def result = @result
   def end_recovery = @recovering = 0
 
-  def feed(token = nil, value = nil, *)
+  def feed(token = nil, value = "$", *)
     @token = token ? @token_numbers[token] || ERROR_TOKEN : END_TOKEN
     @value = value
   end

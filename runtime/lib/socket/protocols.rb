@@ -1,12 +1,10 @@
 # The classes for TCP, UDP and Unix sockets.
-module Core
-  # What TCPServer and UNIXServer share. Each defines `__client` to wrap a descriptor.
-  module SocketListening
-    def listen(backlog) = __listen(backlog)
-    def accept = __client(__accept.first)
-    def accept_nonblock(exception: true) = __accept_nonblock(exception) { |fd, _| __client(fd) }
-    def sysaccept = __accept.first
-  end
+# What TCPServer and UNIXServer share. Each defines `__client` to wrap a descriptor.
+module Core::SocketListening
+  def listen(backlog) = __listen(backlog)
+  def accept = __client(__accept.first)
+  def accept_nonblock(exception: true) = __accept_nonblock(exception) { |fd, _| __client(fd) }
+  def sysaccept = __accept.first
 end
 
 class IPSocket < BasicSocket
