@@ -205,6 +205,10 @@ static inline SpString *sp_ascii_char(uint8_t byte, uint8_t encoding) {
 
 /* memcpy without the call, for the short pieces that most Strings are made of. */
 static inline void sp_copy_bytes(uint8_t *to, const uint8_t *from, size_t size) {
+    /* Without this, the compiler warns of the arms that a small local buffer never takes. */
+    if (size > __builtin_object_size(to, 0) || size > __builtin_object_size(from, 0)) {
+        __builtin_unreachable();
+    }
     if (size > 16) {
         memcpy(to, from, size);
     } else if (size >= 8) {
