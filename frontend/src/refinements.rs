@@ -12,16 +12,25 @@ use crate::program::{File, Program};
 #[derive(Default)]
 struct RefinedNames {
     known: FxHashSet<Name>,
-    /// Some refinement gets methods in another way than by `def` or `alias`.
+    /// Some refinement is out of sight, or gets methods in another way than by `def` or `alias`.
     has_others: bool,
 }
 
-pub fn apply(program: &mut Program) {
+pub fn apply_to_program(program: &mut Program) {
+    apply(program, RefinedNames::default());
+}
+
+/// Evaluated code may use any refinement of the running program.
+pub fn apply_to_text(text: &mut Program) {
+    apply(text, RefinedNames { has_others: true, ..RefinedNames::default() });
+}
+
+fn apply(program: &mut Program, mut names: RefinedNames) {
     let files: Vec<Vec<BodyId>> = (program.files.iter())
         .map(|(_, file)| user_bodies(file))
         .filter(|bodies| bodies.iter().any(|&body| activates_refinements(program, body)))
         .collect();
-    let mut names = RefinedNames::default();
+    names.known.extend(["send", "__send__", "public_send"].map(|name| program.names.intern(name.as_bytes())));
     for &body in files.iter().flatten() {
         for block in refine_blocks(program, &program.bodies[body]) {
             collect_names(program, block, &mut names);

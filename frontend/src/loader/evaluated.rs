@@ -71,7 +71,7 @@ pub fn lower_text(text: &Text, primitives: Primitives) -> Result<Lowered, String
     }
     if problems.is_empty() {
         program.files[file].bodies = 0..program.bodies.next_id().0;
-        crate::refinements::apply(&mut program);
+        crate::refinements::apply_to_text(&mut program);
         return Ok(Lowered { program, main: BodyId(0), new_locals });
     }
     let describe = |problem| {

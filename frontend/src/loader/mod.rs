@@ -51,7 +51,7 @@ pub fn load(request: &Request) -> Result<Program, Vec<Diagnostic>> {
     if program.mentions_toplevel_binding {
         program = load_files(request, true)?;
     }
-    crate::refinements::apply(&mut program);
+    crate::refinements::apply_to_program(&mut program);
     debug_assert_eq!(hir::verify(&program), Ok(()));
     Ok(program)
 }

@@ -1,5 +1,6 @@
 /* Runs collections, and decides when. */
 #include <stdlib.h>
+#include <time.h>
 
 #include "../model/model.h"
 #include "text.h"
@@ -19,6 +20,8 @@ static uint32_t old_outsiders;
 
 static size_t old_limit = LEAST_OLD_GROWTH;
 static int64_t collection_count;
+static int64_t full_collection_count;
+static int64_t collection_nanoseconds;
 static bool is_disabled;
 
 void sp_start_heap(void) {
@@ -135,14 +138,23 @@ static void collect_all(void) {
     old_limit = live + larger(LEAST_OLD_GROWTH, growth);
 }
 
+static int64_t now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
 void sp_collect(bool is_full) {
+    int64_t start = now();
     collection_count++;
+    full_collection_count += is_full;
     if (!is_full || sp_heap.is_stressed) {
         collect_young();
     }
     if (is_full) {
         collect_all();
     }
+    collection_nanoseconds += now() - start;
 }
 
 /* Under stress, full collections come as often as their cost allows. */
@@ -162,9 +174,33 @@ void sp_make_room(size_t bytes) {
 
 Void sp_gc_start(void) { sp_collect(true); }
 
-Int sp_gc_count(void) { return collection_count; }
+Array sp_gc_figures(void) {
+    SpValue figures[] = {sp_fixnum(collection_count), sp_fixnum(full_collection_count),
+                         sp_fixnum(collection_nanoseconds),
+                         sp_fixnum(sp_heap.old_bytes + sp_heap.young_bytes)};
+    return (SpArray *)sp_array_of(figures, sizeof figures / sizeof *figures);
+}
 
-Int sp_gc_heap_bytes(void) { return sp_heap.old_bytes + sp_heap.young_bytes; }
+/* After a full collection, the marked cells are the live ones. */
+Array sp_gc_instances(Any module) {
+    sp_collect(true);
+    SpList found = {0};
+    size_t limit = sp_heap.page_count * SP_PAGE_GRANULES;
+    for (size_t cell = 0; (cell = sp_find_bit(sp_heap.marks, true, cell, limit)) < limit; cell++) {
+        SpValue object = (SpValue)sp_granule_address(cell);
+        if (!sp_heap.pages[cell / SP_PAGE_GRANULES].holds_buffers &&
+            sp_header(object)->class_id != SP_CLASS_ID_HIDDEN && sp_is_kind_of(object, module)) {
+            sp_list_push(&found, object);
+        }
+    }
+    bool was_disabled = sp_gc_set_disabled(true);
+    SpValue instances = sp_array_of(found.items, found.count);
+    sp_gc_set_disabled(was_disabled);
+    sp_list_free(&found);
+    return (SpArray *)instances;
+}
+
+Void sp_gc_set_stressed(Bool is_stressed) { sp_heap.is_stressed = is_stressed; }
 
 Bool sp_gc_set_disabled(Bool disabled) {
     bool was_disabled = is_disabled;

@@ -244,8 +244,35 @@ static SpValue run_missing(SpValue self, const SpValue *args, SpShape shape, SpV
     return send_missing(self, args, shape, block, stub->name, stub->detail);
 }
 
+static bool is_core_send(SpValue receiver, SpValue name) {
+    bool has_name = name == SP_SYMBOL("send") || name == SP_SYMBOL("__send__") ||
+                    name == SP_SYMBOL("public_send");
+    return has_name && sp_has_core_method(receiver, name);
+}
+
+/* Stands in for `send`, to look for its target among the refinements of the caller's scope. */
+static SpValue run_refined_send(SpValue self, const SpValue *args, SpShape shape, SpValue block,
+                                SpCallee *callee) {
+    const SpMethod *stub = (SpMethod *)callee;
+    SpMethod *target = NULL;
+    if ((uint32_t)shape > 0 && sp_symbol_p(args[0])) {
+        target = sp_search_refinements((SpValue)stub, sp_lookup_class(self), args[0]);
+    }
+    bool needs_public = stub->name == SP_SYMBOL("public_send");
+    if (target == NULL || (needs_public && target->visibility != SP_PUBLIC)) {
+        return sp_send_named(self, args, shape, block, stub->name, SP_CALL_IMPLICIT);
+    }
+    return sp_call_callee(self, args + 1, shape - 1, block, &target->callee);
+}
+
 Any sp_refined_callee(Any scope, Any receiver, Symbol name, Any caller) {
     SpModule *klass = sp_lookup_class(receiver);
+    if (sp_refinements_of(scope) != SP_NONE && is_core_send(receiver, name)) {
+        SpMethod *stub = sp_new_method(SP_METHOD_UNDEFINED, klass, name);
+        stub->callee.code = run_refined_send;
+        stub->refinements = sp_refinements_of(scope);
+        return (SpValue)stub;
+    }
     SpMethod *refined = sp_search_refinements(scope, klass, name);
     SpFound found =
         refined == NULL ? sp_lookup(klass, name) : (SpFound){refined, refined->visibility};

@@ -6,6 +6,7 @@ typedef struct Global {
     SpValue value;
     SpValue reader;
     SpValue writer;
+    SpValue observer;
 } Global;
 
 /* A site caches the name's record, which an alias can point at another variable. */
@@ -49,6 +50,10 @@ static SpValue write_global(Global *global, SpValue name, SpValue value) {
         return SP_UNWIND;
     }
     global->value = kept;
+    if (global->observer != SP_NONE &&
+        sp_call_proc(global->observer, &value, 1, SP_NIL) == SP_UNWIND) {
+        return SP_UNWIND;
+    }
     return value;
 }
 
@@ -73,6 +78,8 @@ Void sp_hook_global(Symbol name, Any reader, Any writer) {
     global->writer = writer == SP_NIL ? SP_NONE : writer;
 }
 
+Void sp_observe_global(Symbol name, Any observer) { record_of(name)->global->observer = observer; }
+
 Void sp_store_global(Symbol name, Any value) { record_of(name)->global->value = value; }
 
 Array sp_global_names(void) {
@@ -89,5 +96,6 @@ void sp_mark_globals(void) {
         sp_mark(global->value);
         sp_mark(global->reader);
         sp_mark(global->writer);
+        sp_mark(global->observer);
     }
 }

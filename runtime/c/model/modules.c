@@ -43,7 +43,6 @@ static SpModule *create_singleton(SpValue object, SpModule *superclass) {
     SpModule *singleton =
         allocate_module(is_module ? SP_CLASS_ID(CLASS) : superclass->header.class_id);
     attach(singleton, object, superclass);
-    singleton->header.flags |= sp_header(object)->flags & SP_FLAG_FROZEN;
     return singleton;
 }
 
@@ -228,8 +227,14 @@ void sp_release_module(SpModule *module) {
     sp_table_free(&module->overridden_names);
 }
 
+/* A singleton class freezes with its object. */
+Bool sp_is_module_frozen(Any module) {
+    SpValue attached = sp_module(module)->attached;
+    return sp_is_frozen(module) || (attached != SP_NONE && sp_is_frozen(attached));
+}
+
 SpValue sp_check_modifiable(SpModule *module) {
-    if (module->header.flags & SP_FLAG_FROZEN) {
+    if (sp_is_module_frozen((SpValue)module)) {
         return SP_CALL_CORE("raise_frozen_module", (SpValue)module);
     }
     return SP_NIL;
@@ -289,16 +294,6 @@ Array sp_subclasses(Any klass) {
         }
     }
     return subclasses;
-}
-
-Array sp_all_modules(void) {
-    SpArray *modules = sp_new_array(sp_modules.count);
-    for (uint32_t id = SP_CLASS_ID(BASIC_OBJECT); id < sp_modules.count; id++) {
-        if (sp_module_of_id(id) != NULL) {
-            sp_array_push(modules, sp_modules.items[id]);
-        }
-    }
-    return modules;
 }
 
 Any sp_module_name(Any module) { return sp_module(module)->name; }

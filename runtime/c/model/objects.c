@@ -25,13 +25,7 @@ Bool sp_is_frozen(Any value) {
     return sp_is_immediate(value) || (sp_header(value)->flags & SP_FLAG_FROZEN);
 }
 
-Void sp_set_frozen(Any object) {
-    sp_header(object)->flags |= SP_FLAG_FROZEN;
-    SpModule *klass = sp_lookup_class(object);
-    if (klass->attached == object) {
-        klass->header.flags |= SP_FLAG_FROZEN;
-    }
-}
+Void sp_set_frozen(Any object) { sp_header(object)->flags |= SP_FLAG_FROZEN; }
 
 Any sp_class_of(Any value) { return (SpValue)sp_lookup_class(value)->real; }
 

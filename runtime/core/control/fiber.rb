@@ -2,8 +2,6 @@
 class Fiber
   def self.current = Core.current_fiber
   def self.blocking? = Core.current_fiber.blocking? && 1
-  def self.scheduler = nil
-  def self.current_scheduler = nil
   def self.[](key) = Core.current_fiber.__storage[Core.to_symbol(key)]
 
   def self.[]=(key, value)
@@ -13,8 +11,6 @@ class Fiber
 
   def self.yield(*values) = Core.current_fiber.__yield(values.size > 1 ? values : values[0])
   def self.blocking(&) = Core.current_fiber.__while_blocking(&)
-  def self.set_scheduler(_) = raise(NotImplementedError, "fiber schedulers are not supported")
-  def self.schedule(*) = raise("No scheduler is available!")
 
   def initialize(blocking: false, storage: true, &block)
     Kernel.raise ArgumentError, "tried to create Proc object without a block" unless block

@@ -8,7 +8,9 @@ module Kernel
 
   def lambda(&block)
     Kernel.raise ArgumentError, "tried to create Proc object without a block" unless block
-    Primitive.lambda?(block) ? block : Primitive.proc_copy(block, Proc, true)
+    return block if Primitive.lambda?(block)
+
+    Primitive.proc_copy(block, Proc, true)
   end
 
   def loop
@@ -73,8 +75,7 @@ end
 
 module Core
   def self.calling_method(frame)
-    scope = scope_of(frame)
-    Primitive.scope_method(scope) if scope
+    Primitive.scope_method(required_scope(frame))
   end
 
   def self.calling_path(frame)

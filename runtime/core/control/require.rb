@@ -118,9 +118,9 @@ module Core
   # Requires the constant's file. If that does not define the constant, it is gone.
   def self.autoload_constant(mod, name)
     path = Primitive.autoload_path(mod, name)
-    while_autoloading([[mod, name]]) { Primitive.main_object.require(path) }
+    is_loaded = while_autoloading([[mod, name]]) { Primitive.main_object.require(path) }
     Thread.pass if Primitive.autoload_path(mod, name)
-    return if Primitive.constant_owner(mod, name, false)
+    return if Primitive.constant_owner(mod, name, false) || !is_loaded
 
     warn_verbose("Expected #{path} to define #{qualified_name(mod, name)} but it didn't")
   end

@@ -23,6 +23,7 @@ module Core
     end
 
     def self.wake(thread)
+      return thread.wakeup if Primitive.kind_of?(thread, BlockedFiber)
       return unless Primitive.get(thread, :blocked)
 
       Primitive.set(thread, :blocked, false)
@@ -57,10 +58,17 @@ module Core
     end
 
     def self.wait_on(waiters, deadline)
-      waiters << Core.current_thread
-      block(deadline)
+      waiters << (waiter = current_waiter(waiters))
+      return block(deadline) if Primitive.kind_of?(waiter, Thread)
+
+      waiter.block(deadline && (deadline - now))
     ensure
-      waiters.delete(Core.current_thread)
+      waiters.delete(waiter)
+    end
+
+    def self.current_waiter(blocker)
+      delegate = Core.fiber_scheduler
+      delegate ? BlockedFiber.new(delegate, blocker) : Core.current_thread
     end
 
     def self.wake_first(waiters) = waiters.empty? || wake(waiters.shift)
@@ -162,6 +170,8 @@ module Core
 
   # Sleeps until the time is up or Thread#wakeup is called.
   def self.sleep_for(seconds, may_deadlock)
+    return fiber_scheduler.kernel_sleep(*seconds) if fiber_scheduler
+
     thread = current_thread
     deadline = Scheduler.deadline_after(seconds)
     Primitive.set(thread, :woken, false)
@@ -175,7 +185,8 @@ end
 module Kernel
   def sleep(duration = nil)
     start = Core::Scheduler.now
-    Core.sleep_for(duration.nil? ? nil : Core.interval(duration), false)
+    duration = Core.interval(duration) unless duration.nil? || Core.fiber_scheduler
+    Core.sleep_for(duration, false)
     (Core::Scheduler.now - start).round
   end
 

@@ -15,7 +15,7 @@ class Thread
     def lock
       return self if try_lock
       raise ThreadError, "deadlock; recursive locking" if owned?
-      if @owner.__local?
+      if @owner.__local? && !Core.fiber_scheduler
         raise ThreadError, "deadlock; lock already owned by another fiber " \
                            "belonging to the same thread"
       end
@@ -70,10 +70,10 @@ class Thread
     end
 
     def wait(mutex, timeout = nil)
-      @waiters << Thread.current
+      @waiters << (waiter = Core::Scheduler.current_waiter(self))
       mutex.sleep(timeout)
     ensure
-      @waiters.delete(Thread.current)
+      @waiters.delete(waiter)
     end
 
     def signal

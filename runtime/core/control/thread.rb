@@ -242,6 +242,8 @@ class Thread
     body = lambda do |_|
       __handle_interrupts(false)
       Primitive.call_proc(block, *args)
+    ensure
+      Core.close_fiber_scheduler
     end
     fiber = Primitive.allocate(Fiber).__attach(Primitive.coroutine_new(body, true), self, true)
     Primitive.set(fiber, :storage, Fiber.current.__inheritable_storage)
@@ -255,8 +257,8 @@ class Thread
 
   def __finish(result, error)
     @result = result
-    Primitive.kind_of?(error, SystemExit) ? Thread.main.__interrupt(error) : @error = error
-    __report_error if @error
+    @error = error
+    Primitive.kind_of?(error, SystemExit) ? Thread.main.__interrupt(error) : error && __report_error
     @ended = true
     @locks.pop.__release until @locks.empty?
     Core::Scheduler.wake_all(@joiners)

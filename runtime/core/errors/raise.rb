@@ -18,6 +18,7 @@ module Core
     has_backtrace = Primitive.get(error, :frames) || Primitive.get(error, :backtrace)
     unless has_backtrace || Primitive.frozen?(error)
       Primitive.set(error, :frames, Primitive.capture_frames)
+      Primitive.set(error, :locations, nil) if Primitive.get(error, :locations)
     end
     Primitive.unwind(error)
   end
@@ -56,7 +57,9 @@ module Core
     return if Primitive.get(error, :has_cause) || Primitive.frozen?(error)
 
     cause = $!
-    Primitive.set(error, :cause, cause) if cause && !caused_by?(cause, error)
+    return unless cause && !caused_by?(cause, error)
+
+    Primitive.set(error, :cause, cause)
     Primitive.set(error, :has_cause, true)
   end
 
@@ -65,6 +68,7 @@ module Core
       raise TypeError, "exception object expected"
     end
     return if Primitive.same?(error, cause) || Primitive.frozen?(error)
+    return if cause.nil? && Primitive.get(error, :has_cause)
     raise ArgumentError, "circular causes" if caused_by?(cause, error)
 
     Primitive.set(error, :cause, cause)

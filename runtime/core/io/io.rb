@@ -224,8 +224,15 @@ class IO
     raise ArgumentError, "Events must be positive integer!" unless events > 0
     return READABLE if __fd && events.anybits?(READABLE) && __buffered > 0
 
-    ready = Core.await_events([@fd, events], args[1] && Core.interval(args[1]))
-    ready && (ready.first.anybits?(events) ? ready.first & events : events)
+    __wait_for(events, args[1] && Core.interval(args[1]))
+  end
+
+  # Gives the events that are ready, or nil if time runs out.
+  def __wait_for(events, timeout)
+    return Core.fiber_scheduler.io_wait(self, events, timeout) || nil if Core.fiber_scheduler
+
+    ready = Core.await_events([__fd, events], timeout)&.first
+    ready && (ready.anybits?(events) ? ready & events : events)
   end
 
   def __wait_for_modes(args)
@@ -355,7 +362,7 @@ class IO
   # Lets other threads run until the descriptor is ready.
   def __await(events)
     (@blocked ||= []) << Thread.current
-    ready = Core.await_events([__fd, events], @timeout&.to_f)
+    ready = __wait_for(events, @timeout&.to_f)
     raise TimeoutError, "Blocking operation timed out!" unless ready
   ensure
     @blocked.delete(Thread.current)

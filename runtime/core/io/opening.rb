@@ -203,7 +203,8 @@ module Core
     yield
   ensure
     begin
-      stream.close unless stream.closed?
+      is_closed = call_if_possible(stream, :closed?)
+      call_if_possible(stream, :close) if Primitive.undefined?(is_closed) || !is_closed
     rescue IOError => error
       raise unless error.message == "closed stream"
     end

@@ -59,6 +59,7 @@ module Kernel
       $stdout.write(Core.inspect_of(object))
       $stdout.write("\n")
     end
+    $stdout.flush if Primitive.kind_of?($stdout, File)
     objects.size > 1 ? objects : objects.first
   end
 

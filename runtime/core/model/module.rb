@@ -27,6 +27,7 @@ class Module
 
   def ===(object) = Primitive.kind_of?(object, self)
   def ==(other) = Primitive.same?(self, other)
+  def frozen? = Primitive.module_frozen?(self)
   def name = Primitive.module_name(self)
   def ancestors = Primitive.ancestors(self)
   def singleton_class? = Primitive.attached_object(self) ? true : false
@@ -89,7 +90,7 @@ class Module
 
   def include(*mixins)
     Primitive.declares :include
-    Core.each_mixin(mixins) do |mixin|
+    Core.each_mixin(mixins, "include") do |mixin|
       mixin.append_features(self)
       mixin.included(self)
     end
@@ -98,7 +99,7 @@ class Module
 
   def prepend(*mixins)
     Primitive.declares :prepend
-    Core.each_mixin(mixins) do |mixin|
+    Core.each_mixin(mixins, "prepend") do |mixin|
       mixin.prepend_features(self)
       mixin.prepended(self)
     end
@@ -142,6 +143,12 @@ end
 module Core
   # The lexical scope that a caller passed, or nil if it was called indirectly.
   def self.scope_of(frame) = full_frame?(frame) ? frame.scope : nil
+
+  def self.required_scope(frame)
+    scope_of(frame) or
+      raise NotImplementedError, "this method looks at its caller, so it must be called by name"
+  end
+
   def self.full_frame?(frame) = Primitive.kind_of?(frame, Frame)
 
   def self.check_mixin(mixin)
@@ -151,12 +158,12 @@ module Core
   end
 
   # Checks them all, then yields them from the last to the first.
-  def self.each_mixin(mixins)
+  def self.each_mixin(mixins, verb)
     index = Primitive.array_size(mixins)
     raise_arity(0, 1, nil, nil) if Primitive.same?(index, 0)
     each_item(mixins) do |mixin|
       check_mixin(mixin)
-      raise ArgumentError, "Cannot include refinement" if Primitive.get(mixin, :holder)
+      raise TypeError, "Cannot #{verb} refinement" if Primitive.get(mixin, :holder)
     end
     while Primitive.fixnum_less(0, index)
       index = Primitive.fixnum_subtract(index, 1)
@@ -167,7 +174,7 @@ module Core
   def self.mix_in(mixin, target, prepends)
     check_type(target, Class) unless Primitive.module?(target)
     check_mixin(mixin)
-    raise_frozen_module(target) if Primitive.frozen?(target)
+    raise_frozen_module(target) if Primitive.module_frozen?(target)
     if Primitive.descendant?(mixin, target)
       raise ArgumentError, "cyclic #{prepends ? "prepend" : "include"} detected"
     end

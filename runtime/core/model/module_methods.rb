@@ -12,11 +12,15 @@ module Core
     each_method_name(names) { |name| Primitive.set_visibility(mod, name, visibility) }
   end
 
+  def self.change_class_visibility(mod, names, visibility)
+    singleton = Primitive.singleton_class(mod)
+    each_method_name(names) { |name| Primitive.set_visibility(singleton, name, visibility) }
+  end
+
   def self.no_names?(names) = Primitive.same?(Primitive.array_size(names), 0)
 
   def self.change_default_visibility(frame, visibility)
-    scope = scope_of(frame)
-    Primitive.set_default_visibility(scope, visibility) if scope
+    Primitive.set_default_visibility(required_scope(frame), visibility)
   end
 
   def self.default_visibility(mod, frame)
@@ -146,13 +150,13 @@ class Module
 
   def public_class_method(*names)
     Primitive.declares :class_visibility
-    Core.change_visibility(Primitive.dispatch_class(self), names, Core::PUBLIC, nil)
+    Core.change_class_visibility(self, names, Core::PUBLIC)
     self
   end
 
   def private_class_method(*names)
     Primitive.declares :class_visibility
-    Core.change_visibility(Primitive.dispatch_class(self), names, Core::PRIVATE, nil)
+    Core.change_class_visibility(self, names, Core::PRIVATE)
     self
   end
 
@@ -203,7 +207,7 @@ class Module
     Primitive.declares :remove_method
     names.each do |given|
       name = Core.to_symbol(given)
-      Core.raise_frozen_module(self) if Primitive.frozen?(self)
+      Core.raise_frozen_module(self) if Primitive.module_frozen?(self)
       Core.warn_about_removal("removing", name)
       unless Primitive.own_method_visibility(self, name)
         raise NameError.new("method '#{name}' not defined in #{self}", name, receiver: self)

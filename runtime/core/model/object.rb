@@ -54,7 +54,7 @@ module Kernel
 
   def extend(*mixins)
     Primitive.declares :extend
-    Core.each_mixin(mixins) do |mixin|
+    Core.each_mixin(mixins, "extend object with") do |mixin|
       mixin.extend_object(self)
       mixin.extended(self)
     end

@@ -1,21 +1,60 @@
 module GC
+  # The collector keeps no figures for a profile beyond its total time.
+  module Profiler
+    class << self
+      def enabled? = @enabled_at ? true : false
+      def enable = (@enabled_at ||= GC.total_time) && nil
+      def disable = @enabled_at = nil
+      def clear = (@enabled_at &&= GC.total_time) && nil
+      def total_time = @enabled_at ? (GC.total_time - @enabled_at) / 1e9 : 0.0
+      def result = enabled? ? "GC #{GC.count} invokes.\n" : +""
+      def report(output = $stdout) = output.print(result)
+    end
+  end
+
+  @measures_time = true
+
   class << self
     def start(full_mark: true, immediate_mark: true, immediate_sweep: true)
       Primitive.gc_start
       Core.run_due_finalizers
     end
 
-    def count = Primitive.gc_count
+    def count = stat(:count)
+    def total_time = Primitive.gc_figures[2]
     def enable = Primitive.gc_set_disabled(false)
     def disable = Primitive.gc_set_disabled(true)
     def stress = @stress || false
+    def measure_total_time = @measures_time
+    def auto_compact = false
 
     def stress=(setting)
+      Primitive.gc_set_stressed(setting)
       @stress = setting
     end
 
+    def measure_total_time=(enabled)
+      @measures_time = enabled ? true : false
+    end
+
+    def auto_compact=(enabled)
+      raise NotImplementedError, "the collector does not move objects" if enabled
+    end
+
+    # There is nothing to configure.
+    def config(options = nil)
+      raise ArgumentError, "options must be a Hash" unless options.nil? || Primitive.hash?(options)
+      if options&.key?(:implementation)
+        raise ArgumentError, 'Attempting to set read-only key "Implementation"'
+      end
+
+      { implementation: +"spinel" }
+    end
+
     def stat(key = nil)
-      figures = { count: count, heap_bytes: Primitive.gc_heap_bytes }
+      count, full_count, nanoseconds, bytes = Primitive.gc_figures
+      figures = { count: count, minor_gc_count: count - full_count, major_gc_count: full_count,
+                  time: nanoseconds / 1_000_000, heap_bytes: bytes }
       return figures if key.nil?
       return key.update(figures) if Primitive.hash?(key)
       raise TypeError, "non-hash or symbol given" unless Primitive.symbol?(key)
@@ -27,134 +66,7 @@ module GC
   def garbage_collect(**) = GC.start
 end
 
-module ObjectSpace
-  module_function
-
-  def garbage_collect(**) = GC.start
-
-  def each_object(mod = nil, &block)
-    return Core.enumerator(self, :each_object, mod) { nil } unless block
-    unless mod && Primitive.descendant?(mod, Module)
-      raise NotImplementedError, "ObjectSpace.each_object lists only modules and classes"
-    end
-
-    Primitive.all_modules.select { |found| Core.listed_module?(found, mod) }.each(&block).size
-  end
-
-  def _id2ref(id)
-    special = [nil, true, false].select { |value| value.object_id == id }
-    return special.first unless special.empty?
-    return id >> 1 if id.odd?
-
-    object = Primitive.object_of_id(Core.to_long(id))
-    Primitive.undefined?(object) ? raise(RangeError, "#{id} is not id value") : object
-  end
-
-  def define_finalizer(object, finalizer = nil, &block)
-    Core.check_frozen(object)
-    finalizer ||= block
-    unless Core.responds?(finalizer, :call, true)
-      raise ArgumentError, "wrong type argument #{Core.class_name(finalizer)} (should be callable)"
-    end
-
-    id = Primitive.object_id(object)
-    Core.finalizers[id] = Core.finalizers.fetch(id, []) | [finalizer]
-    [0, finalizer]
-  end
-
-  def undefine_finalizer(object)
-    Core.check_frozen(object)
-    Core.finalizers.delete(Primitive.object_id(object))
-    object
-  end
-
-  # Holds the ids of its keys and values, and forgets a pair once either has died.
-  class WeakMap
-    include Enumerable
-
-    def [](key) = Core.from_weak(__pairs[Primitive.object_id(key)]&.last) { nil }
-    def key?(key) = __live_pairs([__pairs[Primitive.object_id(key)]].compact).any?
-    alias include? key?
-    alias member? key?
-
-    def []=(key, value)
-      __pairs[Primitive.object_id(key)] = [Core.to_weak(key), Core.to_weak(value)]
-    end
-
-    def delete(key)
-      return block_given? ? yield(key) : nil unless key?(key)
-
-      self[key].tap { __pairs.delete(Primitive.object_id(key)) }
-    end
-
-    def keys = __live_pairs.map(&:first)
-    def values = __live_pairs.map(&:last)
-    def size = __live_pairs.size
-    alias length size
-
-    def each
-      __live_pairs.each { |key, value| yield key, value }
-      self
-    end
-    alias each_pair each
-
-    def each_key = each { |key, _| yield key }
-    def each_value = each { |_, value| yield value }
-
-    def inspect
-      pairs = __live_pairs.map { |key, value| "#{key.inspect} => #{value.inspect}" }
-      "#{Core.any_to_s(self).chop}#{": " unless pairs.empty?}#{pairs.join(", ")}>"
-    end
-
-    def __pairs = @pairs ||= {}
-
-    def __live_pairs(pairs = __pairs.values)
-      resolved = pairs.map { |pair| pair.map { |weak| Core.from_weak(weak) { undefined } } }
-      resolved.reject { |key, value| Primitive.undefined?(key) || Primitive.undefined?(value) }
-    end
-  end
-end
-
-module Core
-  # A reference that keeps nothing alive: an id, or an immediate value inside an Array.
-  def self.to_weak(value) = Primitive.immediate?(value) ? [value] : Primitive.object_id(value)
-
-  # Yields if the object has died.
-  def self.from_weak(weak)
-    return weak.first if Primitive.array?(weak)
-
-    object = weak ? Primitive.object_of_id(weak) : undefined
-    Primitive.undefined?(object) ? yield : object
-  end
-
-  def self.listed_module?(found, wanted)
-    attached = Primitive.attached_object(found)
-    Primitive.kind_of?(found, wanted) && !Primitive.module?(attached) &&
-      !module_path(found).match?(/\ACore(::|\z)/)
-  end
-
-  # By the id of the object. They run at GC.start and at exit.
-  def self.finalizers = @finalizers ||= {}
-
-  def self.copy_finalizers(copy, source)
-    inherited = finalizers[Primitive.object_id(source)]
-    finalizers[Primitive.object_id(copy)] = inherited if inherited
-  end
-
-  def self.run_due_finalizers
-    finalizers.keys.each { |id| finalize(id) if Primitive.undefined?(Primitive.object_of_id(id)) }
-    nil
-  end
-
-  def self.run_finalizers
-    finalize(@finalizers.keys.first) while @finalizers && !@finalizers.empty?
-  end
-
-  def self.finalize(id)
-    finalizers.delete(id)&.each do |finalizer|
-      finalizer.call(id)
-    rescue Exception => error
-      warn_verbose("Exception in finalizer #{finalizer.inspect}\n#{error.full_message}")
-    end
-  end
+class TracePoint
+  def self.new(*) = raise(NotImplementedError, "TracePoint is not supported")
+  def self.trace(*) = new
 end

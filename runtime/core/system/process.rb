@@ -268,6 +268,7 @@ module Kernel
   def `(command) = IO.popen(Core.to_str(command), &:read)
 
   def system(*args, exception: false, **options)
+    Core.check_boolean(exception || false, "exception")
     Process.wait(Process.spawn(*args, options))
     status = Process.last_status
     return status.success? || false if status.success? || !exception

@@ -72,12 +72,14 @@ module Core
 
   # Runs what is due at exit, reports the error that ended the program, and gives the status.
   def self.finish_program(error)
+    close_fiber_scheduler if @fiber
     run_exit_trap
-    error = run_exit_handlers(error)
+    last_error = run_exit_handlers(error)
     stop_other_threads if @fiber
+    report_unless_quiet(error) if error
     run_finalizers
     IO.__flush_all
-    error.nil? ? 0 : report_final_error(error)
+    last_error.nil? ? 0 : status_after(last_error)
   end
 
   def self.run_exit_handlers(error)
@@ -85,9 +87,8 @@ module Core
       Primitive.set_current_error(error)
       begin
         @exit_handlers.pop.call
-      rescue Exception => newer
-        report_error(error) if error && !Primitive.kind_of?(error, SystemExit)
-        error = newer
+      rescue Exception => error
+        report_unless_quiet(error)
       end
     end
     error
@@ -101,14 +102,17 @@ module Core
     end
   end
 
-  def self.report_final_error(error)
+  def self.report_unless_quiet(error)
+    return if Primitive.kind_of?(error, SystemExit) || error.instance_of?(SignalException)
+
+    report_error(error) unless Primitive.get(error, :is_from_stdout)
+  end
+
+  def self.status_after(error)
     return error.status if Primitive.kind_of?(error, SystemExit)
 
-    is_signal = Primitive.kind_of?(error, SignalException)
-    is_broken_pipe = Primitive.get(error, :is_from_stdout)
-    report_error(error) unless is_broken_pipe || error.instance_of?(SignalException)
-    Primitive.die_by_signal(error.signo) if is_signal
-    Primitive.die_by_signal(Signal.list["PIPE"]) if is_broken_pipe
+    Primitive.die_by_signal(error.signo) if Primitive.kind_of?(error, SignalException)
+    Primitive.die_by_signal(Signal.list["PIPE"]) if Primitive.get(error, :is_from_stdout)
     1
   end
 
