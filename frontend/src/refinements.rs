@@ -30,7 +30,7 @@ fn apply(program: &mut Program, mut names: RefinedNames) {
         .map(|(_, file)| user_bodies(file))
         .filter(|bodies| bodies.iter().any(|&body| activates_refinements(program, body)))
         .collect();
-    names.known.extend(["send", "__send__", "public_send"].map(|name| program.names.intern(name.as_bytes())));
+    names.known.extend(["send", "__send__", "public_send"].map(|name| program.names.intern(name)));
     for &body in files.iter().flatten() {
         for block in refine_blocks(program, &program.bodies[body]) {
             collect_names(program, block, &mut names);

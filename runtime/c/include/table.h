@@ -43,6 +43,8 @@ typedef struct SpTable {
     uint32_t capacity;
 } SpTable;
 
+/* NULL for a missing key. Adding to the table moves its entries. */
+SpEntry *sp_table_find(const SpTable *table, uint64_t key);
 /* These two give zero for a missing key. */
 uint64_t sp_table_get(const SpTable *table, uint64_t key);
 uint64_t sp_table_delete(SpTable *table, uint64_t key);

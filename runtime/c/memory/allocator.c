@@ -13,7 +13,7 @@ enum {
     CLASS_COUNT = sizeof class_sizes / sizeof *class_sizes,
     LARGEST_CELL_GRANULES = 512,
     /* A page with less room than this is not worth searching. */
-    LEAST_USEFUL_GRANULES = SP_PAGE_GRANULES / 8
+    LEAST_USEFUL_GRANULES = SP_PAGE_GRANULES / 4
 };
 
 /* The pages of one size class, for objects or for buffers. */
@@ -26,6 +26,14 @@ typedef struct Pool {
 } Pool;
 
 static Pool pools[2][CLASS_COUNT];
+
+/* Where the cells of a size class are in a page, in granules. */
+typedef struct Layout {
+    uint64_t cell_starts[SP_PAGE_GRANULES / 64];
+    size_t limit;
+} Layout;
+
+static Layout layouts[CLASS_COUNT];
 
 /* The pages and spans that have been allocated from since the last collection. */
 static SpList young_pages;
@@ -43,23 +51,37 @@ static size_t size_class_of(size_t granules) {
     return size_class;
 }
 
+static void lay_out_cells(Layout *layout, size_t size) {
+    for (; layout->limit + size <= SP_PAGE_GRANULES; layout->limit += size) {
+        sp_set_bit(layout->cell_starts, layout->limit);
+    }
+}
+
+/* The first unmarked cell from granule `start` of a page, or SP_PAGE_GRANULES. */
+static size_t first_free_cell(const Layout *layout, const uint64_t *marks, size_t start) {
+    for (; start < SP_PAGE_GRANULES; start = (start | 63) + 1) {
+        size_t word = start / 64;
+        uint64_t free_cells = (layout->cell_starts[word] & ~marks[word]) >> (start % 64);
+        if (free_cells != 0) {
+            return start + __builtin_ctzll(free_cells);
+        }
+    }
+    return SP_PAGE_GRANULES;
+}
+
 /* Moves the page's cursor past its next run of free cells, if it has one. */
 static bool take_run(uint32_t page_index, SpRun *run) {
     SpPage *page = &sp_heap.pages[page_index];
-    size_t size = page->cell_granules;
+    const Layout *layout = &layouts[page->size_class];
     size_t base = page_index * SP_PAGE_GRANULES;
-    size_t limit = base + SP_PAGE_GRANULES / size * size;
-    size_t start = base + page->cursor;
-    while (start < limit && sp_bit(sp_heap.marks, start)) {
-        start += size;
-    }
-    if (start == limit) {
+    const uint64_t *marks = sp_heap.marks + base / 64;
+    size_t start = first_free_cell(layout, marks, page->cursor);
+    if (start == SP_PAGE_GRANULES) {
         return false;
     }
-    limit = sp_heap.is_stressed || sp_heap.is_counted ? start + size : limit;
-    size_t end = sp_find_bit(sp_heap.marks, true, start, limit);
-    page->cursor = end - base;
-    *run = (SpRun){sp_granule_address(start), sp_granule_address(end)};
+    size_t limit = sp_heap.is_stressed ? start + page->cell_granules : layout->limit;
+    page->cursor = sp_find_bit(marks, true, start, limit);
+    *run = (SpRun){sp_granule_address(base + start), sp_granule_address(base + page->cursor)};
     sp_heap.young_bytes += run->end - run->next;
     return true;
 }
@@ -78,6 +100,7 @@ static uint32_t new_page(bool for_buffers, size_t size_class) {
     if (index < 0) {
         sp_out_of_memory();
     }
+    lay_out_cells(&layouts[size_class], class_sizes[size_class]);
     sp_heap.pages[index] = (SpPage){.use = SP_PAGE_CELLS,
                                     .holds_buffers = for_buffers,
                                     .size_class = size_class,

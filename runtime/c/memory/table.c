@@ -65,7 +65,7 @@ static uint32_t *probe(const SpTable *table, uint64_t key) {
     return &index[place];
 }
 
-static SpEntry *find(const SpTable *table, uint64_t key) {
+SpEntry *sp_table_find(const SpTable *table, uint64_t key) {
     if (is_indexed(table)) {
         uint32_t position = *probe(table, key);
         return position == 0 ? NULL : &table->entries[position - 1];
@@ -105,12 +105,12 @@ static void rebuild(SpTable *table) {
 }
 
 uint64_t sp_table_get(const SpTable *table, uint64_t key) {
-    SpEntry *entry = find(table, key);
+    SpEntry *entry = sp_table_find(table, key);
     return entry == NULL ? 0 : entry->value;
 }
 
 void sp_table_set(SpTable *table, uint64_t key, uint64_t value) {
-    SpEntry *entry = find(table, key);
+    SpEntry *entry = sp_table_find(table, key);
     if (entry != NULL) {
         entry->value = value;
         return;
@@ -122,7 +122,7 @@ void sp_table_set(SpTable *table, uint64_t key, uint64_t value) {
 }
 
 uint64_t sp_table_delete(SpTable *table, uint64_t key) {
-    SpEntry *entry = find(table, key);
+    SpEntry *entry = sp_table_find(table, key);
     if (entry == NULL) {
         return 0;
     }

@@ -144,15 +144,18 @@ static void name_core_owners(void) {
     is_done = true;
 }
 
-Array sp_resolve_frames(Any frames) {
+Array sp_resolve_frames(Any frames, Int wanted) {
     name_core_owners();
     const SpString *addresses = (SpString *)frames;
     SpArray *places = sp_new_array(0);
-    for (int64_t offset = 0; offset < addresses->size; offset += sizeof(uint32_t)) {
+    uint64_t own_count = 0;
+    for (int64_t offset = 0; offset < addresses->size && own_count < (uint64_t)wanted;
+         offset += sizeof(uint32_t)) {
         uint32_t address;
         memcpy(&address, addresses->bytes + offset, sizeof address);
         for (const SpPlace *place = sp_place_of(address); place; place = place->inlined_at) {
             sp_array_push(places, describe(place));
+            own_count += !(place->body->flags & SP_BODY_CORE);
         }
     }
     return places;

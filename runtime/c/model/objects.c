@@ -2,7 +2,7 @@
 #include "model.h"
 
 /* A class's first instances are made before its variables are known, so they get spare slots. */
-enum { EARLY_INSTANCES = 8, SPARE_SLOTS = 8 };
+enum { EARLY_INSTANCES = 8, SPARE_SLOTS = 24 };
 
 Bool sp_is_same(Any left, Any right) { return left == right; }
 Bool sp_is_falsy(Any value) { return !sp_truthy_p(value); }

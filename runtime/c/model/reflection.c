@@ -105,3 +105,33 @@ Array sp_callee_parameters(Any callee) {
     }
     return parameters;
 }
+
+/* The fewest and the most arguments, where keywords count as one. The most is -1 if unlimited. */
+typedef struct Counts {
+    int64_t fewest;
+    int64_t most;
+} Counts;
+
+static Counts counts_of(const SpBody *body) {
+    int64_t tally[SP_PARAM_BLOCK + 1] = {0};
+    for (uint64_t index = 0; index < body->reflected_count; index++) {
+        tally[body->reflected[index].kind]++;
+    }
+    bool needs_keywords = tally[SP_PARAM_REQUIRED_KEYWORD] > 0;
+    bool takes_keywords =
+        needs_keywords || tally[SP_PARAM_OPTIONAL_KEYWORD] > 0 || tally[SP_PARAM_KEYWORD_REST] > 0;
+    int64_t most = tally[SP_PARAM_REQUIRED] + tally[SP_PARAM_OPTIONAL] + takes_keywords;
+    return (Counts){tally[SP_PARAM_REQUIRED] + needs_keywords, tally[SP_PARAM_REST] ? -1 : most};
+}
+
+Int sp_callee_arity(Any callee, Bool is_strict) {
+    const SpBody *body = sp_body_of(callee);
+    if (body == NULL) {
+        return method_of(callee)->kind == SP_METHOD_WRITER;
+    }
+    Counts counts = counts_of(body);
+    if (counts.fewest == counts.most || (!is_strict && counts.most >= 0)) {
+        return counts.fewest;
+    }
+    return body->flags & SP_BODY_CORE ? -1 : -counts.fewest - 1;
+}

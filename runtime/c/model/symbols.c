@@ -1,4 +1,5 @@
 /* The table of Symbols. A Symbol is its index here, above the tag. */
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "model.h"
@@ -91,6 +92,26 @@ SpText sp_symbol_text(SpValue symbol) {
 }
 
 uint8_t sp_symbol_encoding(SpValue symbol) { return sp_symbol_info(symbol)->encoding; }
+
+static bool is_word_byte(uint8_t byte) { return byte >= 0x80 || byte == '_' || isalnum(byte); }
+
+Int sp_symbol_sigils(Symbol symbol) {
+    SpText text = sp_symbol_text(symbol);
+    size_t sigils = 0;
+    while (sigils < text.size && text.bytes[sigils] == '@') {
+        sigils++;
+    }
+    size_t end = sigils;
+    while (end < text.size && is_word_byte(text.bytes[end])) {
+        end++;
+    }
+    return end == text.size && end > sigils && !isdigit(text.bytes[sigils]) ? (Int)sigils : -1;
+}
+
+Int sp_symbol_first_byte(Symbol symbol) {
+    SpText text = sp_symbol_text(symbol);
+    return text.size == 0 ? 0 : text.bytes[0];
+}
 
 Array sp_interned_symbols(void) {
     SpArray *symbols = sp_new_array(symbol_count);

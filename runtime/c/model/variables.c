@@ -142,7 +142,25 @@ Any sp_variable_get(Any object, Symbol name) {
     return value == SP_NONE ? SP_NIL : value;
 }
 
+/* A site that has only seen modules remembers a position in their tables instead of a slot. */
+static SpEntry *module_entry(SpModule *module, SpIvarSite *site) {
+    const SpTable *variables = &module->variables;
+    SpValue name = site->name->symbol;
+    if (site->index < variables->used && variables->entries[site->index].key == name) {
+        return &variables->entries[site->index];
+    }
+    SpEntry *entry = sp_table_find(variables, name);
+    if (entry != NULL && site->class_id == SP_CLASS_ID_NEVER) {
+        site->index = entry - variables->entries;
+    }
+    return entry;
+}
+
 SpValue sp_ivar_get(SpValue object, SpIvarSite *site) {
+    if (sp_has_kind(object, SP_KIND_MODULE)) {
+        const SpEntry *entry = module_entry(sp_module(object), site);
+        return entry == NULL ? SP_NIL : entry->value;
+    }
     if (!is_hit(object, site)) {
         fill(site, object);
     }
@@ -153,6 +171,13 @@ SpValue sp_ivar_get(SpValue object, SpIvarSite *site) {
 }
 
 SpValue sp_ivar_set(SpValue object, SpValue value, SpIvarSite *site) {
+    bool is_module = sp_has_kind(object, SP_KIND_MODULE);
+    SpEntry *entry = is_module ? module_entry(sp_module(object), site) : NULL;
+    if (entry != NULL && !(sp_header(object)->flags & SP_FLAG_FROZEN)) {
+        entry->value = value;
+        sp_write_barrier(sp_header(object), value);
+        return value;
+    }
     if (!is_hit(object, site)) {
         fill(site, object);
     }

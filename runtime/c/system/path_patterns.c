@@ -1,9 +1,9 @@
-/* Matches paths against the patterns of File.fnmatch and Dir.glob. Text is taken as UTF-8. */
+/* Cleans paths, and matches them against the patterns of File.fnmatch and Dir.glob. */
 #include "system.h"
 
 enum { NO_ESCAPE = 1, PATHNAME = 2, DOT_MATCH = 4, CASE_FOLD = 8 };
 
-/* Reads a character's bytes as one number, which keeps their order, and steps over them. */
+/* Reads a UTF-8 character's bytes as one number, which keeps their order, and steps over them. */
 static uint32_t next_char(const uint8_t **text, int flags) {
     uint32_t code = *(*text)++;
     while (code >= 0xc0 && (**text & 0xc0) == 0x80) {
@@ -102,4 +102,31 @@ static bool matches_path(const uint8_t *pattern, const uint8_t *path, int flags)
 Bool sp_is_path_matching(String pattern, String path, Int flags) {
     return matches_path((const uint8_t *)sp_string_to_c(pattern),
                         (const uint8_t *)sp_string_to_c(path), flags);
+}
+
+/* The length of a clean path without its last name. */
+static size_t parent_length(const char *path, size_t length, size_t root_length) {
+    while (length > root_length && path[--length] != '/') {
+    }
+    return length;
+}
+
+String sp_path_cleaned(String path) {
+    char *text = (char *)sp_string_to_c(path);
+    size_t root_length = strspn(text, "/");
+    size_t length = root_length;
+    for (const char *name = text + root_length; *name != '\0'; name += strspn(name, "/")) {
+        size_t size = strcspn(name, "/");
+        if (size == 2 && memcmp(name, "..", 2) == 0) {
+            length = parent_length(text, length, root_length);
+        } else if (size != 1 || *name != '.') {
+            if (length > root_length) {
+                text[length++] = '/';
+            }
+            memmove(text + length, name, size);
+            length += size;
+        }
+        name += size;
+    }
+    return sp_new_string(text, length, path->header.first);
 }

@@ -56,7 +56,7 @@ class Binding
     if name.match?(/\A_[1-9]\z/)
       raise NameError.new("numbered parameter '#{name}' is not a local variable", name)
     end
-    return name if Core.identifier?(name.name) && !Core.constant_name?(name.name)
+    return name if Core.identifier?(name) && !Core.constant_name?(name)
 
     raise NameError.new("'#{name}' is not allowed as a local variable name", name, receiver: self)
   end
@@ -106,7 +106,7 @@ module Core
 
   # The innermost place in the program's own code.
   def self.calling_location
-    place = current_locations.first
+    place = current_locations(1).first
     [place&.path, place&.lineno]
   end
 end

@@ -74,7 +74,9 @@ module Kernel
 
   def eval(source, binding = nil, path = nil, line = nil)
     frame = Primitive.caller_frame
-    return Primitive.call_proc(Core.compile_for_caller(frame, self, source, path, line)) unless binding
+    unless binding
+      return Primitive.call_proc(Core.compile_for_caller(frame, self, source, path, line))
+    end
 
     unless Primitive.kind_of?(binding, Binding)
       Kernel.raise TypeError, "wrong argument type #{Core.describe(binding)} (expected binding)"

@@ -70,7 +70,7 @@ class Fiber
   def backtrace_locations(start = 0, length = nil)
     return unless alive?
 
-    Core.slice_locations(Core.locations_of(Primitive.coroutine_frames(@coroutine)), start, length)
+    Core.slice_locations(Primitive.coroutine_frames(@coroutine), start, length)
   end
 
   def backtrace(start = 0, length = nil) = backtrace_locations(start, length)&.map(&:to_s)

@@ -79,6 +79,6 @@ module Core
   end
 
   def self.calling_path(frame)
-    full_frame?(frame) ? frame.path : current_locations.first.absolute_path
+    full_frame?(frame) ? frame.path : current_locations(1).first.absolute_path
   end
 end

@@ -14,7 +14,7 @@ module Core
     def name = @name
     def owner = @owner
     def original_name = __missing? ? @name : Primitive.method_original_name(@callee)
-    def arity = Core.arity_of(@callee, true)
+    def arity = Primitive.callee_arity(@callee, true)
     def parameters = Core.parameters_of(@callee)
     def source_location = Core.source_location_of(@callee)
     def hash = Primitive.callee_code_id(@callee).hash

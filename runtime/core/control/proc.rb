@@ -16,7 +16,7 @@ class Proc
 
   def to_proc = self
   def lambda? = Primitive.lambda?(self)
-  def arity = @method&.arity || (@symbol ? -2 : Core.arity_of(self, lambda?))
+  def arity = @method&.arity || (@symbol ? -2 : Primitive.callee_arity(self, lambda?))
   def source_location = @method ? @method.source_location : Core.source_location_of(self)
   def hash = Primitive.callee_code_id(self).hash
 
@@ -52,9 +52,11 @@ class Proc
   alias inspect to_s
 
   def curry(count = undefined)
-    fewest, most = Core.argument_counts(parameters(lambda: true))
-    count = Primitive.undefined?(count) ? fewest : Core.to_long(count)
-    Core.check_arity(count, fewest, most) if lambda?
+    fewest = arity < 0 ? -arity - 1 : arity
+    return Core.curry(self, fewest, []) if Primitive.undefined?(count)
+
+    count = Core.to_long(count)
+    Core.check_arity(count, fewest, __most_arguments) if lambda?
     Core.curry(self, count, [])
   end
 
@@ -68,6 +70,14 @@ class Proc
     Primitive.pass_keywords(self) unless problem
     self
   end
+
+  # Keywords count as one. Gives nil if there is no limit.
+  def __most_arguments
+    kinds = parameters.map(&:first)
+    return if kinds.include?(:rest)
+
+    kinds.count(:req) + kinds.count(:opt) + (kinds.intersect?(%i[keyreq key keyrest]) ? 1 : 0)
+  end
 end
 
 module Core
@@ -78,21 +88,6 @@ module Core
 
     kinds = parameters.map(&:first) - [:block]
     kinds.all?(:req) ? kinds.map { [:req] } : [[:rest]]
-  end
-
-  # The fewest and the most arguments, where keywords count as one. The most may be nil.
-  def self.argument_counts(parameters)
-    kinds = parameters.map(&:first)
-    required = kinds.count(:req)
-    keywords = kinds.intersect?(%i[keyreq key keyrest]) ? 1 : 0
-    most = required + kinds.count(:opt) + keywords unless kinds.include?(:rest)
-    [kinds.include?(:keyreq) ? required + 1 : required, most]
-  end
-
-  def self.arity_of(callee, is_strict)
-    fewest, most = argument_counts(parameters_of(callee))
-    is_fixed = is_strict ? fewest == most : most
-    is_fixed ? fewest : -fewest - 1
   end
 
   def self.source_location_of(callee)

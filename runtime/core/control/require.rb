@@ -54,6 +54,19 @@ module Core
       Primitive.program_file_run(index, receiver, wrapper)
     end
 
+    # The program may change $LOADED_FEATURES, so the index is checked against a copy of it.
+    def self.loaded_features
+      return @index if @indexed == @loaded
+
+      @indexed = @loaded.dup
+      @index = @loaded.to_h { |path| [path, true] }
+    end
+
+    def self.note_loaded(path)
+      loaded_features[path] = true
+      @indexed << (@loaded << path.dup).last
+    end
+
     def self.provided?(feature)
       path = find(feature_paths(feature))
       path && (@loaded.include?(path) || Primitive.same?(@loading[path], Core.current_thread))
@@ -63,9 +76,10 @@ module Core
       return false if BUILT_IN_FEATURES.include?(feature.delete_suffix(".rb").delete_suffix(".so"))
 
       paths = feature_paths(feature)
-      return false if paths.any? { |path| @loaded.include?(path) }
-      return false if @loaded.include?("#{feature.delete_suffix(".rb")}.rb")
-      return false if @loaded.include?(feature) && !compiled(paths)
+      loaded = loaded_features
+      return false if paths.any? { |path| loaded.key?(path) }
+      return false if loaded.key?("#{feature.delete_suffix(".rb")}.rb")
+      return false if loaded.key?(feature) && !compiled(paths)
 
       path = find(paths) || raise_missing(feature, paths)
       if Primitive.same?(@loading[path], Core.current_thread)
@@ -82,7 +96,7 @@ module Core
       Core.while_autoloading(Core.autoloads_of(path)) do
         run(path, nil, nil)
       end
-      @loaded << path.dup
+      note_loaded(path)
       true
     ensure
       @loading.delete(path)
@@ -154,7 +168,7 @@ module Core
   def self.register_autoload(mod, given, path)
     name = to_symbol(given)
     path = to_path(path)
-    unless constant_name?(name.name)
+    unless constant_name?(name)
       raise NameError.new("autoload must be constant name: #{name}", name)
     end
     raise ArgumentError, "empty file name" if path.empty?

@@ -71,7 +71,7 @@ class Thread
     def each_caller_location(start = 1, length = nil, **nil)
       Kernel.raise LocalJumpError, "no block given" unless block_given?
 
-      Core.slice_locations(Core.current_locations, start, length)&.each { |place| yield place }
+      Core.slice_locations(Primitive.capture_frames, start, length)&.each { |place| yield place }
       nil
     end
   end

@@ -28,10 +28,11 @@ module Core
                        :caller_locations, :each_caller_location].freeze
 
   # Of a run of core frames only the outermost shows, and at the place of its caller.
-  def self.locations_of(frames)
+  # With `wanted`, it may stop after that many.
+  def self.locations_of(frames, wanted = -1)
     locations = []
     core_name = core_label = nil
-    Primitive.resolve_frames(frames).each do |path, line, name, owner, depth, is_core|
+    Primitive.resolve_frames(frames, wanted).each do |path, line, name, owner, depth, is_core|
       if !is_core
         locations << location(path, line, core_name, core_label) if core_name
         locations << location(path, line, name, frame_label(name, owner, depth))
@@ -69,28 +70,29 @@ module Core
     depth == 1 ? "block in #{label}" : "block (#{depth} levels) in #{label}"
   end
 
-  def self.current_locations = locations_of(Primitive.capture_frames)
+  def self.current_locations(wanted) = locations_of(Primitive.capture_frames, wanted)
 
   # The part that `caller(start, length)` or `caller(range)` asks for.
-  def self.slice_locations(locations, start, length)
-    return locations[start] if length.nil? && Primitive.kind_of?(start, Range)
+  def self.slice_locations(frames, start, length)
+    return locations_of(frames)[start] if length.nil? && Primitive.kind_of?(start, Range)
 
     start = to_long(start)
-    length = length.nil? ? locations.size : to_long(length)
+    length = to_long(length) unless length.nil?
     raise ArgumentError, "negative level (#{start})" if start < 0
-    raise ArgumentError, "negative size (#{length})" if length < 0
+    raise ArgumentError, "negative size (#{length})" if length && length < 0
+    return locations_of(frames)[start..] unless length
 
-    locations[start, length]
+    locations_of(frames, to_long(start + length + 1))[start, length]
   end
 end
 
 module Kernel
   def caller_locations(start = 1, length = nil)
-    Core.slice_locations(Core.current_locations, start, length)
+    Core.slice_locations(Primitive.capture_frames, start, length)
   end
 
   def caller(start = 1, length = nil)
-    Core.slice_locations(Core.current_locations, start, length)&.map(&:to_s)
+    Core.slice_locations(Primitive.capture_frames, start, length)&.map(&:to_s)
   end
 
   module_function :caller_locations, :caller

@@ -70,7 +70,7 @@ module Core
     end
 
     def current_place
-      here = Core.current_locations.first
+      here = Core.current_locations(1).first
       here ? "#{here.path}:#{here.lineno}:in '#{here.base_label}'" : $0
     end
 

@@ -58,20 +58,21 @@ module Core
   def self.warning_prefix(level)
     raise ArgumentError, "negative level for uplevel option" if level < 0
 
-    location = current_locations[level + 1]
+    location = current_locations(level + 2)[level + 1]
     location ? +"#{location.path}:#{location.lineno}: warning: " : +"warning: "
   end
 
   def self.emit_warning(text, category)
     entry = Primitive.find_method(Primitive.dispatch_class(Warning), :warn)
-    arity_of(entry, true) == 1 ? Warning.warn(text) : Warning.warn(text, category: category)
+    takes_one = Primitive.callee_arity(entry, true) == 1
+    takes_one ? Warning.warn(text) : Warning.warn(text, category: category)
     nil
   end
 
   def self.warn(message, category = nil)
     return if $VERBOSE.nil?
 
-    location = current_locations.first
+    location = current_locations(1).first
     place = "#{location.path}:#{location.lineno}: " if location
     emit_warning("#{place}warning: #{message}\n", category)
   end

@@ -48,11 +48,11 @@ class File
 
     def absolute_path(path, base = nil)
       path = Core.to_path(path)
-      return Core.clean_path(path) if path.start_with?("/")
+      return Primitive.path_cleaned(path) if path.start_with?("/")
 
       folder = base ? absolute_path(base) : Dir.pwd
       folder.force_encoding(path.encoding) if folder.ascii_only?
-      Core.clean_path(join(folder, path))
+      Primitive.path_cleaned(join(folder, path))
     end
 
     def expand_path(path, base = nil)
@@ -63,7 +63,7 @@ class File
       home = Dir.home(user)
       raise ArgumentError, "non-absolute home" unless home.start_with?("/")
 
-      Core.clean_path("#{home}#{slash}#{rest}")
+      Primitive.path_cleaned("#{home}#{slash}#{rest}")
     end
 
     def fnmatch(pattern, path, flags = 0)
@@ -107,15 +107,5 @@ module Core
 
     parent = without_final_slashes(trimmed[0, slash])
     parent.empty? ? "/".b : parent
-  end
-
-  # An absolute path without "." and "..". Its leading slashes stay.
-  def self.clean_path(path)
-    names = []
-    path_parts(path).each do |name|
-      name == ".." ? names.pop : (names << name unless name == ".")
-    end
-    slashes = path.each_byte.take_while { |byte| byte == 47 }.size
-    (("/".b * slashes) << names.join("/")).force_encoding(path.encoding)
   end
 end

@@ -83,6 +83,9 @@ class IO
   def getc
     return if eof?
 
+    is_ascii = @buffer.getbyte(@offset) < 128 && __read_encoding.ascii_compatible?
+    return __decode(__take(1)) if is_ascii
+
     size = 1
     size += 1 while size < 4 && __cut_short?(size) && (size < __buffered || __fill)
     __decode(__take(__text(size).valid_encoding? ? size : 1))
@@ -101,7 +104,9 @@ class IO
     __unread(Primitive.integer?(char) ? char.chr(__read_encoding) : Core.to_str(char))
   end
 
-  def gets(separator = undefined, limit = undefined, chomp: false, **)
+  def gets(separator = undefined, limit = undefined, chomp: false)
+    return $_ = __next_line($/, -1, chomp) if Primitive.undefined?(separator)
+
     separator, limit = Core.line_arguments(separator, limit)
     $_ = __next_line(separator, limit, chomp)
   end
@@ -207,7 +212,8 @@ class IO
   end
 
   def __decode(bytes)
-    text = bytes.force_encoding(__read_encoding)
+    text = bytes
+    Primitive.string_set_encoding(text, __read_encoding.__index)
     text = text.encode(@internal, **(@conversion || {})) if @internal
     @newline == :universal ? text.gsub("\r\n", "\n").tr("\r", "\n") : text
   end
@@ -232,6 +238,24 @@ class IO
 
   # The separator may be nil, and the limit is negative if there is none.
   def __next_line(separator, limit, chomp)
+    is_plain = limit < 0 && separator == "\n" && !@internal && !@newline && !@pending && @fd
+    (is_plain && __buffered_line(chomp)) || __general_line(separator, limit, chomp)
+  end
+
+  # The usual case: a whole line is in the buffer, and needs no conversion.
+  def __buffered_line(chomp)
+    encoding = __read_encoding.__index
+    ending = Primitive.string_find(@buffer, "\n", @offset)
+    return unless ending && @readable && Primitive.encoding_ascii_compatible?(encoding)
+
+    line = __take(ending + 1 - @offset)
+    Primitive.string_set_encoding(line, encoding)
+    Primitive.string_keep(line, 0, Primitive.string_chomped_size(line)) if chomp
+    Primitive.store_global(:$., @lineno += 1)
+    line
+  end
+
+  def __general_line(separator, limit, chomp)
     return __check_readable && __decode("".b) if limit == 0
 
     is_paragraph = separator&.empty?

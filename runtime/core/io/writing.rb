@@ -149,7 +149,8 @@ end
 
 module Core
   def self.put_line(stream, object)
-    items = try_convert(object, Array, :to_ary) unless Primitive.string?(object)
+    is_plain = Primitive.string?(object) || Primitive.immediate?(object)
+    items = try_convert(object, Array, :to_ary) unless is_plain
     return put_text(stream, as_string(object)) unless items
 
     guard_recursion(:puts, items) do |recursive|
@@ -158,7 +159,10 @@ module Core
   end
 
   def self.put_text(stream, text)
-    stream.write(text)
-    stream.write("\n") unless text.getbyte(-1) == 10
+    is_direct = Primitive.core_method?(stream, :write) && Primitive.kind_of?(stream, IO)
+    is_direct ? stream.__write(text) : stream.write(text)
+    return if text.getbyte(-1) == 10
+
+    is_direct ? stream.__write("\n") : stream.write("\n")
   end
 end

@@ -77,7 +77,10 @@ module Core
       return "nan" if number.nan?
       return number > 0 ? "inf" : "-inf" if number.infinite?
 
-      sign = "-" if number.to_s.start_with?("-")
+      plain = number.to_s
+      return plain.delete_suffix(".0") unless plain.end_with?("0.0") || plain.include?("e")
+
+      sign = "-" if plain.start_with?("-")
       mantissa, exponent = number.abs.to_s.split("e")
       whole, fraction = mantissa.split(".")
       digits = (whole + fraction).sub(/\A0+/, "")

@@ -1,12 +1,16 @@
 module Core
   # Reads values in Marshal's format from a String or a stream.
   class MarshalLoader
+    # The Symbol of each byte that can start a value.
+    def self.letters = @letters ||= Array.new(256) { |code| code.chr.to_sym }
+
     def initialize(source, observer, freezes)
       @source = source
       @offset = 0
       @observer = observer
       @freezes = freezes
       @symbols = []
+      @modules = {}
       @objects = []
       @unfinished = {}.compare_by_identity
     end
@@ -19,6 +23,8 @@ module Core
       raise TypeError, "incompatible marshal file format (can't be read)\n" \
                        "\tformat version 4.8 required; #{major}.#{minor} given"
     end
+
+    def next_letter = MarshalLoader.letters[byte]
 
     def byte
       return @source.getbyte || raise(EOFError, "end of file reached") unless String === @source
@@ -48,19 +54,19 @@ module Core
     end
 
     def read
-      letter = byte.chr
-      return linked_object if letter == "@"
-      return linked_symbol if letter == ";"
+      letter = next_letter
+      return linked_object if letter == :"@"
+      return linked_symbol if letter == :";"
 
-      has_pairs = letter == "I"
-      letter = byte.chr if has_pairs
+      has_pairs = letter == :I
+      letter = next_letter if has_pairs
       index = @objects.size
       value = read_body(letter, has_pairs, nil, [])
       finish(value, index)
     end
 
     def finish(value, index)
-      @unfinished.delete(value)
+      @unfinished.delete(value) if @observer
       if @freezes && !Primitive.module?(value) && !Primitive.immediate?(value)
         is_plain = Primitive.same?(Primitive.dispatch_class(value), String) &&
                    Primitive.variable_names(value).empty?
@@ -83,45 +89,45 @@ module Core
     # `klass` is the user's subclass, or nil. `mixins` are the modules that extend the value.
     def read_body(letter, has_pairs, klass, mixins)
       case letter
-      when "e" then mixins << resolve(symbol.name, false)
-      when "C" then return read_subclass(has_pairs, klass, mixins)
-      when ":" then return new_symbol(has_pairs)
-      when "u" then return extended(user_dumped(has_pairs), mixins)
-      when "/" then return extended(regexp(klass || Regexp, has_pairs), mixins)
-      when "c", "m", "M" then return module_reference(letter, has_pairs)
+      when :e then mixins << resolve(symbol.name, false)
+      when :C then return read_subclass(has_pairs, klass, mixins)
+      when :":" then return new_symbol(has_pairs)
+      when :u then return extended(user_dumped(has_pairs), mixins)
+      when :"/" then return extended(regexp(klass || Regexp, has_pairs), mixins)
+      when :c, :m, :M then return module_reference(letter, has_pairs)
       else
         value = extended(read_plain(letter, klass), mixins)
         assign(value, pairs) if has_pairs
         return value
       end
-      read_body(byte.chr, has_pairs, klass, mixins)
+      read_body(next_letter, has_pairs, klass, mixins)
     end
 
     # A Hash that compares by identity is marked as if Hash were its subclass.
     def read_subclass(has_pairs, outer, mixins)
-      klass = resolve(symbol.name, true)
-      return read_body(byte.chr, has_pairs, klass, mixins) unless Primitive.same?(klass, Hash)
+      klass = class_named(symbol)
+      return read_body(next_letter, has_pairs, klass, mixins) unless Primitive.same?(klass, Hash)
 
       @by_identity = true
-      read_body(byte.chr, has_pairs, outer, mixins)
+      read_body(next_letter, has_pairs, outer, mixins)
     end
 
     def read_plain(letter, klass)
-      raise_malformed(" (user class)") if klass && !"\"[{}".include?(letter)
+      raise_malformed(" (user class)") if klass && !"\"[{}".include?(letter.name)
       case letter
-      when "0" then nil
-      when "T" then true
-      when "F" then false
-      when "i" then long
-      when "f" then remember(float(text))
-      when "l" then remember(bignum)
-      when "\"" then remember(blank(klass, String)).tap { Primitive.string_replace(it, text) }
-      when "[" then array(remember(blank(klass, Array)))
-      when "{", "}" then table(remember(blank(klass, Hash)), letter == "}")
-      when "S" then record(resolve(symbol.name, true))
-      when "U" then user_marshaled(resolve(symbol.name, true))
-      when "o" then object(resolve(symbol.name, true))
-      else raise_malformed("(0x#{letter.ord.to_s(16)})")
+      when :"0" then nil
+      when :T then true
+      when :F then false
+      when :i then long
+      when :f then remember(float(text))
+      when :l then remember(bignum)
+      when :"\"" then remember(blank(klass, String)).tap { Primitive.string_replace(it, text) }
+      when :"[" then array(remember(blank(klass, Array)))
+      when :"{", :"}" then table(remember(blank(klass, Hash)), letter == :"}")
+      when :S then record(class_named(symbol))
+      when :U then user_marshaled(class_named(symbol))
+      when :o then object(class_named(symbol))
+      else raise_malformed("(0x#{letter.name.ord.to_s(16)})")
       end
     end
 
@@ -136,12 +142,12 @@ module Core
     end
 
     def symbol
-      letter = byte.chr
-      return linked_symbol if letter == ";"
+      letter = next_letter
+      return linked_symbol if letter == :";"
 
-      has_pairs = letter == "I"
-      letter = byte.chr if has_pairs
-      raise_malformed(" for symbol(0x#{letter.ord.to_s(16)})") unless letter == ":"
+      has_pairs = letter == :I
+      letter = next_letter if has_pairs
+      raise_malformed(" for symbol(0x#{letter.name.ord.to_s(16)})") unless letter == :":"
       new_symbol(has_pairs)
     end
 
@@ -187,6 +193,8 @@ module Core
       end
     end
 
+    def class_named(name) = @modules[name] ||= resolve(name.name, true)
+
     def resolve(path, is_class)
       path = path.dup.force_encoding(Encoding::UTF_8) if path.encoding == Encoding::BINARY
       found = path.split("::").inject(Object) do |mod, name|
@@ -202,16 +210,20 @@ module Core
     def module_reference(letter, has_pairs)
       index = @objects.size
       @objects << nil
-      @objects[index] = resolve(encoded_text(has_pairs), { "c" => true, "m" => false }[letter])
+      @objects[index] = resolve(encoded_text(has_pairs), { c: true, m: false }[letter])
     end
 
     def float(digits)
-      special = { "nan" => Float::NAN, "inf" => Float::INFINITY, "-inf" => -Float::INFINITY }
-      special[digits] || digits.to_f
+      case digits
+      when "nan" then Float::NAN
+      when "inf" then Float::INFINITY
+      when "-inf" then -Float::INFINITY
+      else digits.to_f
+      end
     end
 
     def bignum
-      sign = byte.chr == "-" ? -1 : 1
+      sign = next_letter == :- ? -1 : 1
       sign * take(long * 2).reverse.unpack1("H*").to_i(16)
     end
 
@@ -255,7 +267,7 @@ module Core
     end
 
     def user_dumped(has_pairs)
-      klass = resolve(symbol.name, true)
+      klass = class_named(symbol)
       unless Core.responds?(klass, :_load, true)
         raise TypeError, "class #{klass} needs to have method '_load'"
       end
@@ -288,11 +300,10 @@ module Core
     end
 
     def object(klass)
-      if [String, Array, Hash, Module, IO, Regexp, Struct].any? { |base| klass <= base }
-        raise_malformed("")
-      end
-
       value = remember(Primitive.allocate(klass))
+      case value
+      when String, Array, Hash, Module, IO, Regexp, Struct then raise_malformed("")
+      end
       fields = pairs
       Primitive.set(value, :table, Primitive.hash_copy(fields.delete(:@hash))) if klass <= Set
       assign(value, fields)

@@ -101,7 +101,7 @@ module Core
   def self.ask_respond_to(value, name, include_all)
     Primitive.declares :rare
     entry = Primitive.find_method(Primitive.dispatch_class(value), :respond_to?)
-    takes_one = !include_all || arity_of(entry, true) == 1
+    takes_one = !include_all || Primitive.callee_arity(entry, true) == 1
     takes_one ? value.respond_to?(name) : value.respond_to?(name, true)
   end
 

@@ -46,7 +46,7 @@ class Module
     unless name.nil?
       name = Core.to_str(name).dup
       raise ArgumentError, "empty class/module name" if name.empty?
-      if name.delete_prefix("::").split("::", -1).all? { |part| Core.constant_name?(part) }
+      if name.delete_prefix("::").split("::", -1).all? { |part| Core.constant_name?(part.to_sym) }
         raise ArgumentError, "the temporary name must not be a constant path to avoid confusion"
       end
     end

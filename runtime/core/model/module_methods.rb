@@ -40,7 +40,7 @@ module Core
     visibility = PRIVATE if visibility == MODULE_FUNCTION
     names.each_with_object([]) do |given, defined|
       name = to_symbol(given)
-      unless identifier?(name.name)
+      unless identifier?(name)
         raise NameError.new("invalid attribute name '#{name}'", name, receiver: mod)
       end
 

@@ -1,36 +1,23 @@
 # A module's constants and class variables.
 module Core
-  # Whether the text from byte `start` on could name a local variable or a constant.
-  def self.identifier?(text, start = 0)
-    size = text.bytesize
-    return false if start >= size || text.getbyte(start).between?(48, 57)
+  # Whether the Symbol could name a local variable or a constant.
+  def self.identifier?(name) = Primitive.symbol_sigils(name) == 0
 
-    start += 1 while start < size && word_byte?(text.getbyte(start))
-    start == size
-  end
-
-  def self.word_byte?(byte)
-    letter = byte | 32
-    (letter >= 97 && letter <= 122) || (byte >= 48 && byte <= 57) || byte == 95 || byte >= 128
-  end
-
-  def self.constant_name?(text)
-    return false unless identifier?(text)
-
-    first = text.getbyte(0)
-    first < 128 ? first.between?(65, 90) : text[0].downcase != text[0]
+  def self.constant_name?(name)
+    first = Primitive.symbol_first_byte(name)
+    identifier?(name) && (first < 128 ? first >= 65 && first <= 90 : name[0].downcase != name[0])
   end
 
   def self.constant_name(mod, given)
     name = to_symbol(given)
-    return name if constant_name?(name.name)
+    return name if constant_name?(name)
 
     raise NameError.new("wrong constant name #{name}", name, receiver: mod)
   end
 
   def self.class_variable_name(mod, given)
     name = to_symbol(given)
-    return name if name.start_with?("@@") && identifier?(name.name, 2)
+    return name if Primitive.symbol_sigils(name) == 2
 
     raise NameError.new("'#{name}' is not allowed as a class variable name", given, receiver: mod)
   end
@@ -38,7 +25,12 @@ module Core
   # Follows a path such as "A::B" to its last name. Yields that, the module to look for it in, and
   # its owner or nil. With `strict`, a missing step calls const_missing; otherwise it gives nil.
   def self.resolve_constant_path(mod, path, inherit, strict)
-    names = Primitive.symbol?(path) ? [path] : split_constant_path(mod, to_str(path))
+    path = to_str(path) unless Primitive.symbol?(path)
+    if Primitive.symbol?(path) || !path.include?("::")
+      name = constant_name(mod, path)
+      return yield mod, name, Primitive.constant_owner(mod, name, inherit)
+    end
+    names = split_constant_path(mod, path)
     if names.first == ""
       names.shift
       mod = Object
@@ -57,7 +49,7 @@ module Core
 
   def self.split_constant_path(mod, path)
     names = path.split("::", -1)
-    return names unless names.empty? || names.drop(1).any?(&:empty?) || names == [""]
+    return names unless names.drop(1).any?(&:empty?)
 
     raise NameError.new("wrong constant name #{path}", path, receiver: mod)
   end
@@ -169,7 +161,7 @@ class Module
   private def remove_const(name)
     Primitive.declares :remove_const
     name = Core.to_symbol(name)
-    unless Core.constant_name?(name.name)
+    unless Core.constant_name?(name)
       raise NameError.new("'#{name}' is not allowed as a constant name", name, receiver: self)
     end
 

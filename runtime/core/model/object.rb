@@ -234,8 +234,7 @@ module Core
 
   def self.variable_name(object, given)
     name = to_symbol(given)
-    text = name.name
-    return name if text.getbyte(0) == 64 && identifier?(text, 1)
+    return name if Primitive.symbol_sigils(name) == 1
 
     raise NameError.new("'#{name}' is not allowed as an instance variable name", given,
                         receiver: object)

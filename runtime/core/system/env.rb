@@ -17,7 +17,7 @@ class << ENV
 
   def [](name)
     value = Primitive.environment_get(Core.environment_text(name, "name"))
-    value && Core.external_text(value, Encoding.find("locale")).freeze
+    value && Core.external_text(value, Encoding::UTF_8).freeze
   end
 
   def []=(name, value)
@@ -52,7 +52,7 @@ class << ENV
   def to_hash
     Primitive.environment_entries.to_h do |entry|
       pair = entry.b.partition("=").values_at(0, 2)
-      pair.map { |text| Core.external_text(text, Encoding.find("locale")).freeze }
+      pair.map { |text| Core.external_text(text, Encoding::UTF_8).freeze }
     end
   end
 
