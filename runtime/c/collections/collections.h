@@ -2,7 +2,7 @@
 #ifndef SPINEL_COLLECTIONS_H
 #define SPINEL_COLLECTIONS_H
 
-#include "text.h"
+#include "text_keys.h"
 
 #include "../../primitives/array.def"
 #include "../../primitives/hash.def"

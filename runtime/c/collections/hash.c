@@ -21,14 +21,17 @@ typedef struct Entry {
 struct SpHash {
     SpHeader header;
     /* Inside this cell, or in a buffer. Past MAX_UNINDEXED, the capacity is a power of two and
-     * twice as many slots follow the entries. A slot is 0, or an entry's index plus one. */
+     * twice as many slots follow the entries. A slot is 0, or an entry's index plus one; the bits
+     * above that are its tag. */
     Entry *entries;
     uint32_t capacity;
     /* The entries from `first` up to `end` may be live; `count` of them are. */
     uint32_t first;
     uint32_t end;
     uint32_t count;
-    uint64_t iterations;
+    uint32_t iterations;
+    /* The entry that the last search for a String found, which `hash[key] += 1` wants again. */
+    uint32_t recent;
     SpValue fallback;
     Entry inline_entries[];
 };
@@ -38,13 +41,30 @@ static inline uint32_t *slots_of(const SpHash *hash) {
     return (uint32_t *)(hash->entries + hash->capacity);
 }
 
-/* A user's codes may differ in only a few bits. */
-static inline uint32_t first_slot(const SpHash *hash, int64_t code) {
-    return ((uint64_t)code * 0x9e3779b97f4a7c15) >> 32 & (2 * hash->capacity - 1);
+/* A walk along the slots that may lead to an entry of some code. Tags spare it most visits to
+ * other entries, each of which would miss the cache in a large table. */
+typedef struct Probe {
+    uint32_t *slots;
+    uint32_t mask;
+    uint32_t tag;
+    uint32_t position;
+} Probe;
+
+static inline Probe start_probe(const SpHash *hash, int64_t code) {
+    /* A user's codes may differ in only a few bits. */
+    uint32_t mixed = ((uint64_t)code * 0x9e3779b97f4a7c15) >> 32, mask = 2 * hash->capacity - 1;
+    return (Probe){slots_of(hash), mask, mixed & ~mask, mixed & mask};
 }
 
-static inline uint32_t next_slot(const SpHash *hash, uint32_t slot) {
-    return (slot + 1) & (2 * hash->capacity - 1);
+/* The index of the next entry with the right tag, or NOT_FOUND. */
+static inline int64_t next_candidate(Probe *probe) {
+    for (uint32_t slot; (slot = probe->slots[probe->position]) != 0;) {
+        probe->position = (probe->position + 1) & probe->mask;
+        if ((slot ^ probe->tag) <= probe->mask) {
+            return (slot & probe->mask) - 1;
+        }
+    }
+    return NOT_FOUND;
 }
 
 static size_t table_bytes(uint32_t capacity) {
@@ -58,6 +78,7 @@ static inline SpHash *new_hash(uint32_t class_id, uint32_t capacity) {
     hash->capacity = capacity;
     hash->first = hash->end = hash->count = 0;
     hash->iterations = 0;
+    hash->recent = UINT32_MAX;
     hash->fallback = SP_NIL;
     return hash;
 }
@@ -96,41 +117,75 @@ static inline int64_t find_word(const SpHash *hash, SpValue key) {
         }
         return NOT_FOUND;
     }
-    const uint32_t *slots = slots_of(hash);
-    uint32_t slot = first_slot(hash, sp_mix_word(key));
-    while (slots[slot] != 0 && hash->entries[slots[slot] - 1].key != key) {
-        slot = next_slot(hash, slot);
+    Probe probe = start_probe(hash, sp_mix_word(key));
+    int64_t index = next_candidate(&probe);
+    while (index != NOT_FOUND && hash->entries[index].key != key) {
+        index = next_candidate(&probe);
     }
-    return (int64_t)slots[slot] - 1;
+    return index;
 }
 
-static inline bool holds_plain(const Entry *entry, SpValue key, int64_t code) {
-    return entry->code == code && entry->key != SP_NONE && sp_plain_eql(key, entry->key);
+static inline bool is_plain_string(SpValue key) { return sp_is_instance(key, SP_CLASS_ID(STRING)); }
+
+/* Both take any entry's key, a gap's too. */
+static inline bool is_same_string(SpValue key, SpValue held) {
+    return key == held || (held != SP_NONE && sp_has_kind(held, SP_KIND_STRING) &&
+                           sp_same_text((SpString *)key, (SpString *)held));
 }
 
-static int64_t find_plain(const SpHash *hash, SpValue key, int64_t code) {
-    if (code == SP_NEEDS_RUBY) {
-        return ASK_RUBY;
-    }
+static inline bool is_same_plain(SpValue key, SpValue held) {
+    return held != SP_NONE && sp_plain_eql(key, held);
+}
+
+static inline __attribute__((always_inline)) int64_t
+find_coded(const SpHash *hash, SpValue key, int64_t code, bool (*is_same)(SpValue, SpValue)) {
+    const Entry *entries = hash->entries;
     if (!is_indexed(hash)) {
         for (uint32_t index = 0; index < hash->end; index++) {
-            if (holds_plain(&hash->entries[index], key, code)) {
+            if (entries[index].code == code && is_same(key, entries[index].key)) {
                 return index;
             }
         }
         return NOT_FOUND;
     }
-    const uint32_t *slots = slots_of(hash);
-    uint32_t slot = first_slot(hash, code);
-    while (slots[slot] != 0 && !holds_plain(&hash->entries[slots[slot] - 1], key, code)) {
-        slot = next_slot(hash, slot);
+    Probe probe = start_probe(hash, code);
+    int64_t index = next_candidate(&probe);
+    while (index != NOT_FOUND && !(entries[index].code == code && is_same(key, entries[index].key))) {
+        index = next_candidate(&probe);
     }
-    return (int64_t)slots[slot] - 1;
+    return index;
 }
 
-static inline int64_t find(const SpHash *hash, SpValue key) {
-    return compares_words(hash, key) ? find_word(hash, key)
-                                     : find_plain(hash, key, sp_plain_code(key, 0));
+/* The index of an entry, or why there is none; and the key's code. */
+typedef struct Search {
+    int64_t index;
+    int64_t code;
+} Search;
+
+static Search search_string(SpHash *hash, SpValue key) {
+    int64_t code = sp_text_code((SpString *)key);
+    int64_t index = find_coded(hash, key, code, is_same_string);
+    hash->recent = (uint32_t)index;
+    return (Search){index, code};
+}
+
+static Search search_plain(const SpHash *hash, SpValue key) {
+    int64_t code = sp_plain_code(key, 0);
+    return (Search){code == SP_NEEDS_RUBY ? ASK_RUBY : find_coded(hash, key, code, is_same_plain), code};
+}
+
+static inline Search search(SpHash *hash, SpValue key) {
+    if (compares_words(hash, key)) {
+        return (Search){find_word(hash, key), sp_mix_word(key)};
+    }
+    return is_plain_string(key) ? search_string(hash, key) : search_plain(hash, key);
+}
+
+static inline int64_t find(SpHash *hash, SpValue key) { return search(hash, key).index; }
+
+static inline bool is_recent(const SpHash *hash, SpValue key) {
+    return !compares_words(hash, key) && hash->recent < hash->end && is_plain_string(key) &&
+           is_same_string(key, hash->entries[hash->recent].key);
 }
 
 Int sp_hash_find(Hash hash, Any key) { return find(hash, key); }
@@ -175,9 +230,8 @@ Int sp_hash_candidate(Hash hash, Int code, Int after) {
         return after;
     }
     int64_t best = NOT_FOUND;
-    const uint32_t *slots = slots_of(hash);
-    for (uint32_t slot = first_slot(hash, code); slots[slot] != 0; slot = next_slot(hash, slot)) {
-        int64_t index = slots[slot] - 1;
+    Probe probe = start_probe(hash, code);
+    for (int64_t index; (index = next_candidate(&probe)) != NOT_FOUND;) {
         const Entry *entry = &hash->entries[index];
         bool fits = entry->code == code && entry->key != SP_NONE && index > after;
         if (fits && (best == NOT_FOUND || index < best)) {
@@ -197,13 +251,16 @@ static inline void place(SpHash *hash, Entry entry) {
         return;
     }
     /* Taking over the slots of gaps keeps chains short when one key comes and goes. */
-    uint32_t *slots = slots_of(hash);
-    uint32_t slot = first_slot(hash, entry.code);
+    Probe probe = start_probe(hash, entry.code);
     bool has_gaps = hash->count < hash->end;
-    while (slots[slot] != 0 && !(has_gaps && hash->entries[slots[slot] - 1].key == SP_NONE)) {
-        slot = next_slot(hash, slot);
+    for (uint32_t slot; (slot = probe.slots[probe.position]) != 0;) {
+        if (has_gaps && (slot ^ probe.tag) <= probe.mask &&
+            hash->entries[(slot & probe.mask) - 1].key == SP_NONE) {
+            break;
+        }
+        probe.position = (probe.position + 1) & probe.mask;
     }
-    slots[slot] = hash->end;
+    probe.slots[probe.position] = probe.tag | hash->end;
 }
 
 static Entry *new_table(uint32_t capacity) {
@@ -249,9 +306,8 @@ Void sp_hash_append(Hash hash, Any key, Any value, Int code) {
 }
 
 Bool sp_hash_store(Hash hash, Any key, Any value) {
-    bool by_word = compares_words(hash, key);
-    int64_t code = by_word ? sp_mix_word(key) : sp_plain_code(key, 0);
-    int64_t index = by_word ? find_word(hash, key) : find_plain(hash, key, code);
+    Search found = is_recent(hash, key) ? (Search){hash->recent, 0} : search(hash, key);
+    int64_t index = found.index;
     if (hash->header.flags & SP_FLAG_FROZEN) {
         return false;
     }
@@ -263,10 +319,11 @@ Bool sp_hash_store(Hash hash, Any key, Any value) {
     if (index == ASK_RUBY || hash->iterations > 0) {
         return false;
     }
-    if (!by_word && sp_header(key)->kind == SP_KIND_STRING && !sp_is_frozen(key)) {
+    if (!compares_words(hash, key) && is_plain_string(key) &&
+        !(sp_header(key)->flags & SP_FLAG_FROZEN)) {
         key = (SpValue)sp_frozen_copy((SpString *)key);
     }
-    sp_hash_append(hash, key, value, code);
+    sp_hash_append(hash, key, value, found.code);
     return true;
 }
 

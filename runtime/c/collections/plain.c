@@ -40,7 +40,9 @@ static int64_t array_code(const SpArray *array, int depth) {
     int64_t code = array->size;
     for (int64_t index = 0; index < array->size; index++) {
         SpValue item = array->items[index];
-        int64_t part = sp_pointer_p(item) ? sp_plain_code(item, depth + 1) : sp_mix_word(item);
+        int64_t part = !sp_pointer_p(item) ? sp_mix_word(item)
+                       : is_string(item)   ? sp_text_code((SpString *)item)
+                                           : sp_plain_code(item, depth + 1);
         if (part == SP_NEEDS_RUBY) {
             return SP_NEEDS_RUBY;
         }
@@ -70,7 +72,8 @@ static bool arrays_eql(const SpArray *plain, const SpArray *other) {
         return false;
     }
     for (int64_t index = 0; index < plain->size; index++) {
-        if (!sp_plain_eql(plain->items[index], other->items[index])) {
+        SpValue left = plain->items[index], right = other->items[index];
+        if (left != right && !sp_plain_eql(left, right)) {
             return false;
         }
     }
@@ -86,7 +89,7 @@ bool sp_plain_eql(SpValue plain, SpValue other) {
     }
     switch (sp_header(plain)->kind) {
     case SP_KIND_STRING:
-        return sp_strings_equal((SpString *)plain, (SpString *)other);
+        return sp_same_text((SpString *)plain, (SpString *)other);
     case SP_KIND_ARRAY:
         return arrays_eql((SpArray *)plain, (SpArray *)other);
     case SP_KIND_BIGNUM:
