@@ -46,9 +46,17 @@ impl Program {
     }
 }
 
-/// A `require` of a known name, for which no file was found.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Absence {
+    Missing,
+    /// It exists, but only a library that is itself loaded on demand asks for it, on demand.
+    LeftOut,
+}
+
+/// A `require` of a known name, for which no file is compiled in.
 pub struct MissingFeature {
     pub name: String,
+    pub absence: Absence,
     pub file: FileId,
     pub span: Span,
     /// Every run reaches it, and nothing rescues the LoadError.

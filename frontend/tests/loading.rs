@@ -3,10 +3,11 @@
 mod support;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use insta::assert_snapshot;
-use spinel_frontend::Request;
+use spinel_frontend::{Libraries, Request};
 use support::{core_request, errors, hir, print, program, request};
 use tempfile::TempDir;
 
@@ -26,8 +27,12 @@ fn project(files: &[(&str, &str)]) -> (TempDir, Request) {
 
 fn compiled_files(files: &[(&str, &str)]) -> Vec<String> {
     let (_folder, request) = project(files);
+    names_of_files(&request)
+}
+
+fn names_of_files(request: &Request) -> Vec<String> {
     let name = |path: &str| Path::new(path).file_name().unwrap().to_string_lossy().into_owned();
-    program(&request).files.values().map(|file| name(&file.path)).collect()
+    program(request).files.values().map(|file| name(&file.path)).collect()
 }
 
 #[test]
@@ -45,6 +50,40 @@ fn a_computed_path_brings_in_what_its_prefix_allows() {
     let main = "require_relative \"plugins/p_#{ARGV[0]}\"";
     let files = [("main.rb", main), ("plugins/p_a.rb", ""), ("plugins/other.rb", ""), ("c.rb", "")];
     assert_eq!(compiled_files(&files), ["main.rb", "p_a.rb"]);
+}
+
+struct Installed(Vec<PathBuf>);
+
+impl Libraries for Installed {
+    fn bundled_names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn bundled_file(&self, _: &str) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn installed_folders(&self) -> &[PathBuf] {
+        &self.0
+    }
+}
+
+#[test]
+fn libraries_are_followed_through_one_require_on_demand() {
+    let compiled = |main| {
+        let (folder, mut request) = project(&[
+            ("main.rb", main),
+            ("gems/a.rb", "def a = require('b')"),
+            ("gems/b.rb", "def b = require('c')"),
+            ("gems/c.rb", ""),
+            ("gems/d.rb", "require 'b'"),
+        ]);
+        let gems = folder.path().join("gems").canonicalize().unwrap();
+        request.libraries = Some(Arc::new(Installed(vec![gems])));
+        names_of_files(&request)
+    };
+    assert_eq!(compiled("require 'a'"), ["main.rb", "a.rb", "b.rb"]);
+    assert_eq!(compiled("require 'a'; require 'd'"), ["main.rb", "a.rb", "d.rb", "b.rb", "c.rb"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 use spinel_frontend::Diagnostic;
-use spinel_frontend::program::{MissingFeature, Program};
+use spinel_frontend::program::{Absence, MissingFeature, Program};
 
 use crate::installed::Installed;
 
@@ -72,6 +72,10 @@ impl Libraries {
         let extension =
             folders.iter().map(|folder| folder.join(&extension)).find(|so| so.is_file());
         let (message, notes) = match extension {
+            _ if missing.absence == Absence::LeftOut => (
+                format!("`{name}` is left out, as only an optional library may want it"),
+                vec![format!("to take it in, build with -r {name}")],
+            ),
             Some(path) => (
                 format!("`{name}` is a C extension, and Spinel has no version of it"),
                 vec![format!("it is {}", path.display())],

@@ -5,19 +5,26 @@ use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::remoteness::{Manner, Remoteness, Step};
 use super::{Libraries, Request, unlowered};
-use crate::program::{BUNDLED_FOLDER, File, FileId, Program};
+use crate::program::{Absence, BUNDLED_FOLDER, File, FileId, Program};
 
 /// The most files that one computed path brings in, nearest first.
 const MAX_FILES_FOR_PREFIX: usize = 512;
 /// The most folders that are searched for them.
 const MAX_FOLDERS_FOR_PREFIX: usize = 1024;
 
-/// Whether every run of the program loads a file.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Certainty {
-    Certain,
-    Possible,
+/// A place that loads a file.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub file: FileId,
+    pub manner: Manner,
+}
+
+#[derive(Default)]
+struct Node {
+    remoteness: Remoteness,
+    loads: Vec<(PathBuf, Step)>,
 }
 
 #[derive(Default)]
@@ -27,8 +34,9 @@ pub struct Finder<'a> {
     /// The folders that the program puts on `$LOAD_PATH`, and then those of the request.
     load_path: Vec<PathBuf>,
     by_real_path: FxHashMap<PathBuf, FileId>,
+    /// The files that every run loads.
     certain: FxHashSet<FileId>,
-    searched_prefixes: FxHashSet<PathBuf>,
+    nodes: FxHashMap<FileId, Node>,
 }
 
 impl<'a> Finder<'a> {
@@ -61,8 +69,8 @@ impl<'a> Finder<'a> {
         self.load_path.insert(0, folder);
     }
 
-    pub fn certainty(&self, file: FileId) -> Certainty {
-        if self.certain.contains(&file) { Certainty::Certain } else { Certainty::Possible }
+    pub fn is_certain(&self, file: FileId) -> bool {
+        self.certain.contains(&file)
     }
 
     /// The file that `require feature` loads.
@@ -70,92 +78,130 @@ impl<'a> Finder<'a> {
         &mut self,
         program: &mut Program,
         feature: &str,
-        certainty: Certainty,
-    ) -> Option<FileId> {
+        site: Site,
+    ) -> Result<FileId, Absence> {
         let (stem, extensions) = match (feature.strip_suffix(".rb"), feature.strip_suffix(".so")) {
             (Some(stem), _) => (stem, &[".rb"][..]),
             (_, Some(stem)) => (stem, &[".so.rb"][..]),
             _ => (feature, &[".rb", ".so.rb"][..]),
         };
         let mut names = extensions.iter().map(|extension| format!("{stem}{extension}"));
-        let found = names.find_map(|name| self.search(program, &name));
-        let file = found.or_else(|| self.add(program, &bundled(&format!("{stem}.rb"))))?;
-        if certainty == Certainty::Certain {
+        let path = names.find_map(|name| self.search(program, &name));
+        let path = path.or_else(|| self.real_path(&bundled(&format!("{stem}.rb"))));
+        let file = self.follow(program, site, path.ok_or(Absence::Missing)?);
+        let file = file.ok_or(Absence::LeftOut)?;
+        if site.manner == Manner::Unconditional && self.is_certain(site.file) {
             self.certain.insert(file);
         }
-        Some(file)
+        Ok(file)
     }
 
     /// The file that `load name` runs.
-    pub fn find_script(&mut self, program: &mut Program, name: &str) -> Option<FileId> {
-        self.search(program, name).or_else(|| self.add(program, Path::new(name)))
+    pub fn find_script(&mut self, program: &mut Program, name: &str, site: Site) -> Option<FileId> {
+        let path = self.search(program, name).or_else(|| self.real_path(Path::new(name)))?;
+        self.follow(program, site, path)
     }
 
-    fn search(&mut self, program: &mut Program, name: &str) -> Option<FileId> {
+    fn search(&self, program: &mut Program, name: &str) -> Option<PathBuf> {
         if is_explicit(name) {
-            return self.add(program, &normalize(Path::new(name)));
+            return self.real_path(&normalize(Path::new(name)));
         }
         let near = self.load_path.iter().map(|folder| normalize(&folder.join(name)));
-        let near: Vec<PathBuf> = near.chain([bundled(name)]).collect();
-        near.iter().find_map(|path| self.add(program, path)).or_else(|| {
+        near.chain([bundled(name)]).find_map(|path| self.real_path(&path)).or_else(|| {
             self.libraries()?.installed_folders().iter().find_map(|folder| {
-                let file = self.add(program, &folder.join(name))?;
+                let path = self.real_path(&folder.join(name))?;
                 use_folder(program, folder);
-                Some(file)
+                Some(path)
             })
         })
     }
 
     /// Adds the Ruby files whose feature names start with `prefix`.
-    pub fn find_by_prefix(&mut self, program: &mut Program, prefix: &str) {
+    pub fn find_by_prefix(&mut self, program: &mut Program, prefix: &str, file: FileId) {
         if self.request.is_none() || prefix.trim_start_matches('/').is_empty() {
             return;
         }
-        let (folder, start) = prefix.rsplit_once('/').unwrap_or(("", prefix));
-        if is_explicit(prefix) {
-            self.add_all(program, normalize(Path::new(folder)), start);
-            return;
-        }
-        for root in self.load_path.clone() {
-            self.add_all(program, root.join(folder), start);
-        }
-        let Some(libraries) = self.libraries() else { return };
-        for name in libraries.bundled_names().iter().filter(|name| name.starts_with(prefix)) {
-            self.add(program, &bundled(name));
-        }
-        for root in libraries.installed_folders() {
-            if self.add_all(program, root.join(folder), start) {
-                use_folder(program, root);
+        for path in self.paths_with_prefix(program, prefix) {
+            if let Some(path) = self.real_path(&path) {
+                self.follow(program, Site { file, manner: Manner::Guessed }, path);
             }
         }
     }
 
-    /// Returns whether it found any.
-    fn add_all(&mut self, program: &mut Program, folder: PathBuf, start: &str) -> bool {
-        if !self.searched_prefixes.insert(folder.join(start)) {
-            return false;
+    fn paths_with_prefix(&self, program: &mut Program, prefix: &str) -> Vec<PathBuf> {
+        let (folder, start) = prefix.rsplit_once('/').unwrap_or(("", prefix));
+        if is_explicit(prefix) {
+            return ruby_files(normalize(Path::new(folder)), start);
         }
-        let paths = ruby_files(folder, start);
-        paths.iter().filter_map(|path| self.add(program, path)).count() > 0
+        let under = |root: &PathBuf| ruby_files(root.join(folder), start);
+        let mut paths: Vec<PathBuf> = self.load_path.iter().flat_map(under).collect();
+        let Some(libraries) = self.libraries() else { return paths };
+        let names = libraries.bundled_names();
+        paths
+            .extend(names.iter().filter(|name| name.starts_with(prefix)).map(|name| bundled(name)));
+        for root in libraries.installed_folders() {
+            let found = under(root);
+            if !found.is_empty() {
+                use_folder(program, root);
+            }
+            paths.extend(found);
+        }
+        paths
     }
 
-    fn add(&mut self, program: &mut Program, path: &Path) -> Option<FileId> {
+    /// The one name of the file, if it exists.
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
         self.request?;
-        let bundled_name = path.strip_prefix(BUNDLED_FOLDER).ok();
-        let real_path = match bundled_name {
-            Some(_) => path.to_owned(),
-            None => fs::canonicalize(path).ok().filter(|path| path.is_file())?,
-        };
-        if let Some(&known) = self.by_real_path.get(&real_path) {
-            return Some(known);
+        match path.strip_prefix(BUNDLED_FOLDER) {
+            Ok(_) => self.read(path).map(|_| path.to_owned()),
+            Err(_) => fs::canonicalize(path).ok().filter(|path| path.is_file()),
         }
-        let source = match bundled_name {
-            Some(name) => self.libraries()?.bundled_file(name.to_str()?)?,
-            None => fs::read(&real_path).ok()?,
+    }
+
+    fn read(&self, real_path: &Path) -> Option<Vec<u8>> {
+        match real_path.strip_prefix(BUNDLED_FOLDER) {
+            Ok(name) => self.libraries()?.bundled_file(name.to_str()?),
+            Err(_) => fs::read(real_path).ok(),
+        }
+    }
+
+    /// Notes that `site` loads the file, and adds the file unless that makes it too remote.
+    fn follow(&mut self, program: &mut Program, site: Site, path: PathBuf) -> Option<FileId> {
+        let from = Path::new(&program.files[site.file].real_path);
+        let step = Step::between(from, &path, site.manner, &program.library_folders);
+        let node = self.nodes.entry(site.file).or_default();
+        node.loads.push((path.clone(), step));
+
+        let mut pending = vec![(path.clone(), step.after(node.remoteness))];
+        while let Some((path, remoteness)) = pending.pop() {
+            if let Some(node) = self.bring_nearer(program, path, remoteness) {
+                pending.extend(
+                    node.loads.iter().map(|(path, step)| (path.clone(), step.after(remoteness))),
+                );
+            }
+        }
+        self.by_real_path.get(&path).copied()
+    }
+
+    /// Gives the file's node if this is the nearest that it has been.
+    fn bring_nearer(
+        &mut self,
+        program: &mut Program,
+        path: PathBuf,
+        remoteness: Remoteness,
+    ) -> Option<&Node> {
+        let id = match self.by_real_path.get(&path) {
+            _ if remoteness.is_out_of_reach() => return None,
+            Some(id) if self.nodes.entry(*id).or_default().remoteness <= remoteness => return None,
+            Some(&id) => id,
+            None => {
+                program.files.push(unlowered(&path.to_string_lossy(), &path, self.read(&path)?))
+            }
         };
-        let id = program.files.push(unlowered(&real_path.to_string_lossy(), &real_path, source));
-        self.by_real_path.insert(real_path, id);
-        Some(id)
+        self.by_real_path.insert(path, id);
+        let node = self.nodes.entry(id).or_default();
+        node.remoteness = remoteness;
+        Some(node)
     }
 }
 

@@ -2,13 +2,15 @@
 
 pub mod evaluated;
 mod finder;
+mod remoteness;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ruby_prism::{Options, ParseResult, Version};
 
-pub(crate) use self::finder::{Certainty, Finder, normalize};
+pub(crate) use self::finder::{Finder, Site, normalize};
+pub(crate) use self::remoteness::Manner;
 use crate::diagnostic::Diagnostic;
 use crate::hir::BodyId;
 use crate::lower::{self, Problem, Source};
@@ -109,7 +111,7 @@ fn add_bodies(
     let place = |problem| Diagnostic::new(&path, &text, problem);
     let diagnostics = if problems.is_empty() {
         lower::lower_file(program, finder, source, &parsed).into_iter().map(place).collect()
-    } else if finder.certainty(file) == Certainty::Certain {
+    } else if finder.is_certain(file) {
         problems.into_iter().map(place).collect()
     } else {
         let reasons: Vec<String> = problems.into_iter().map(|p| place(p).to_string()).collect();

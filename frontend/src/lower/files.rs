@@ -5,7 +5,7 @@ use ruby_prism::{Location, Node, ParseResult, ProgramNode};
 use super::variables::Variable;
 use super::{Dest, Lowerer, Problem, Source, positional};
 use crate::hir::{BodyKind, CallStyle, Literal, Op, ParamKind};
-use crate::loader::{Certainty, Finder};
+use crate::loader::{Finder, Manner};
 use crate::program::Program;
 use crate::scopes::{self, Scopes};
 
@@ -97,7 +97,7 @@ impl Lowerer<'_, '_> {
             let (main, require) = (self.self_value(), self.intern("require"));
             let args = positional(&[self.frozen_string(feature.as_bytes())]);
             let mut call = self.method_call(main, require, CallStyle::Implicit, args);
-            call.loads = self.find_whole_feature(&feature, Certainty::Certain);
+            call.loads = self.find_whole_feature(&feature, Manner::Unconditional);
             self.body.perform(Op::Call(Box::new(call)));
         }
     }

@@ -6,7 +6,9 @@ use ruby_prism::{CallNode, Node, NodeList};
 
 use super::Lowerer;
 use super::assignment::Place;
-use crate::loader::{Certainty, normalize};
+use super::builder::START;
+use crate::hir::BodyKind;
+use crate::loader::{Manner, Site, normalize};
 use crate::program::{FileId, MissingFeature};
 use crate::syntax::{
     argument_list, has_receiver_named, is_bare_call, is_function_call, match_node, sole_statement,
@@ -52,18 +54,21 @@ impl Lowerer<'_, '_> {
         match call.name().as_slice() {
             b"require" if is_function_call(call) => {
                 let feature = self.fold(arguments().first()?);
-                self.find_feature(&feature, self.certainty(call))
+                let manner = self.manner(call);
+                self.find_feature(&feature, manner)
             }
             b"require_relative" if is_function_call(call) => {
                 let feature = self.fold(arguments().first()?).under(&self.folder());
-                self.find_feature(&feature, self.certainty(call))
+                let manner = self.manner(call);
+                self.find_feature(&feature, manner)
             }
             b"load" if is_function_call(call) => {
                 let path = self.fold(arguments().first()?);
+                let manner = self.manner(call);
                 if path.is_whole {
-                    self.finder.find_script(self.program, &path.text)
+                    self.finder.find_script(self.program, &path.text, self.site(manner))
                 } else {
-                    self.find_feature(&path, Certainty::Possible)
+                    self.find_feature(&path, manner)
                 }
             }
             name @ b"gem" if is_function_call(call) => {
@@ -72,7 +77,7 @@ impl Lowerer<'_, '_> {
             }
             b"autoload" => {
                 let feature = self.fold(arguments().get(1)?);
-                self.find_feature(&feature, Certainty::Possible);
+                self.find_feature(&feature, Manner::Lazy);
                 None
             }
             b"[]" | b"glob" if has_receiver_named(call, b"Dir") => {
@@ -101,43 +106,47 @@ impl Lowerer<'_, '_> {
             b"RbConfig" => "rbconfig",
             _ => return,
         };
-        self.finder.find_feature(self.program, feature, Certainty::Possible);
+        let _ = self.finder.find_feature(self.program, feature, self.site(Manner::Lazy));
     }
 
-    fn certainty(&self, call: &CallNode) -> Certainty {
+    fn site(&self, manner: Manner) -> Site {
+        Site { file: self.source.file, manner }
+    }
+
+    fn manner(&mut self, call: &CallNode) -> Manner {
         let is_whole_statement = call.location().start() == self.top_statement
             && self.enclosing.is_empty()
-            && self.body.current == Some(super::builder::START);
+            && self.body.current == Some(START);
         if is_whole_statement {
-            self.finder.certainty(self.source.file)
+            Manner::Unconditional
+        } else if self.home_body().hir.kind == BodyKind::Method {
+            Manner::Lazy
         } else {
-            Certainty::Possible
+            Manner::Conditional
         }
     }
 
-    fn find_feature(&mut self, feature: &Known, certainty: Certainty) -> Option<FileId> {
+    fn find_feature(&mut self, feature: &Known, manner: Manner) -> Option<FileId> {
         if feature.is_whole {
-            return self.find_whole_feature(&feature.text, certainty);
+            return self.find_whole_feature(&feature.text, manner);
         }
-        self.finder.find_by_prefix(self.program, &feature.text);
+        self.finder.find_by_prefix(self.program, &feature.text, self.source.file);
         None
     }
 
-    pub(super) fn find_whole_feature(
-        &mut self,
-        name: &str,
-        certainty: Certainty,
-    ) -> Option<FileId> {
-        let found = self.finder.find_feature(self.program, name, certainty);
-        if found.is_none() {
+    pub(super) fn find_whole_feature(&mut self, name: &str, manner: Manner) -> Option<FileId> {
+        let site = self.site(manner);
+        let found = self.finder.find_feature(self.program, name, site);
+        if let Err(absence) = found {
             self.program.missing_features.push(MissingFeature {
                 name: name.to_owned(),
-                file: self.source.file,
+                absence,
+                file: site.file,
                 span: self.body.span,
-                is_certain: certainty == Certainty::Certain,
+                is_certain: manner == Manner::Unconditional && self.finder.is_certain(site.file),
             });
         }
-        found
+        found.ok()
     }
 
     /// `Dir["#{__dir__}/plugins/*.rb"]` usually feeds `require`.
@@ -146,7 +155,7 @@ impl Lowerer<'_, '_> {
         if pattern.is_whole && pattern.text.ends_with(".rb") && pattern.text.contains('/') {
             let fixed = pattern.text.split(['*', '?', '[', '{']).next().unwrap_or_default();
             let prefix = Known { text: fixed.to_owned(), is_whole: false }.under(Path::new("."));
-            self.finder.find_by_prefix(self.program, &prefix.text);
+            self.finder.find_by_prefix(self.program, &prefix.text, self.source.file);
         }
     }
 
