@@ -1,5 +1,6 @@
 //! A whole program: the core library, the user's files and their bodies.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::hir::{Body, BodyId, Span};
@@ -28,6 +29,33 @@ pub struct Program {
     /// The program adds to `$LOAD_PATH` a folder that is known only at run time.
     pub has_unknown_load_path: bool,
     pub mentions_toplevel_binding: bool,
+    pub match_aliases: MatchAliases,
+}
+
+/// The other names that `alias` gives to `$~`, `$_` and the like. Those live in frames, so the
+/// runtime's table of globals cannot stand for them.
+#[derive(Clone, Default)]
+pub struct MatchAliases(BTreeMap<Vec<u8>, Vec<u8>>);
+
+impl MatchAliases {
+    pub fn is_in_frame(name: &[u8]) -> bool {
+        matches!(name, [b'$', b'~' | b'_' | b'&' | b'`' | b'\'' | b'+'])
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn note(&mut self, new: &[u8], old: &[u8]) {
+        let old = self.original(old).to_vec();
+        if Self::is_in_frame(&old) {
+            self.0.insert(new.to_vec(), old);
+        }
+    }
+
+    pub fn original<'a>(&'a self, name: &'a [u8]) -> &'a [u8] {
+        self.0.get(name).map_or(name, Vec::as_slice)
+    }
 }
 
 impl Program {
@@ -42,6 +70,7 @@ impl Program {
             missing_features: Vec::new(),
             has_unknown_load_path: false,
             mentions_toplevel_binding: false,
+            match_aliases: MatchAliases::default(),
         }
     }
 }

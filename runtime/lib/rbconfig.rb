@@ -12,6 +12,8 @@ module RbConfig
     "ruby_install_name" => RUBY_ENGINE,
     "arch" => RUBY_PLATFORM, "host" => "#{cpu}-pc-#{os}-gnu",
     "host_cpu" => cpu, "target_cpu" => cpu, "host_os" => "#{os}-gnu", "target_os" => os,
+    "prefix" => "/usr", "bindir" => "/usr/bin", "libdir" => "/usr/lib", "datadir" => "/usr/share",
+    "sysconfdir" => "/etc", "rubylibdir" => "/<spinel>/lib", "sitelibdir" => "/<spinel>/lib",
     "EXEEXT" => "", "DLEXT" => "so", "SOEXT" => "so", "LIBEXT" => "a", "OBJEXT" => "o",
     "PATH_SEPARATOR" => File::PATH_SEPARATOR, "ENABLE_SHARED" => "no", "CROSS_COMPILING" => "no",
     "UNICODE_VERSION" => "17.0.0", "UNICODE_EMOJI_VERSION" => "17.0"

@@ -48,22 +48,24 @@ pub trait Libraries: Send + Sync {
 }
 
 pub fn load(request: &Request) -> Result<Program, Vec<Diagnostic>> {
-    let mut program = load_files(request, false)?;
-    // Only now is it known whether any file can see the entry's locals.
-    if program.mentions_toplevel_binding {
-        program = load_files(request, true)?;
+    let mut program = load_files(request, None)?;
+    // Either changes how a file is lowered, and may have come to light only in a later one.
+    if program.mentions_toplevel_binding || !program.match_aliases.is_empty() {
+        program = load_files(request, Some(program))?;
     }
     crate::refinements::apply_to_program(&mut program);
     debug_assert_eq!(hir::verify(&program), Ok(()));
     Ok(program)
 }
 
-fn load_files(request: &Request, shares_locals: bool) -> Result<Program, Vec<Diagnostic>> {
+fn load_files(request: &Request, draft: Option<Program>) -> Result<Program, Vec<Diagnostic>> {
     let mut primitives = Primitives::default();
     for table in &request.primitive_tables {
         primitives.read_table(table).map_err(|why| vec![Diagnostic::unplaced(why)])?;
     }
     let (mut program, mut finder) = (Program::new(primitives), Finder::new(request));
+    let shares_locals = draft.as_ref().is_some_and(|draft| draft.mentions_toplevel_binding);
+    program.match_aliases = draft.map(|draft| draft.match_aliases).unwrap_or_default();
     for (path, source) in &request.core_files {
         finder.add_core_file(&mut program, path, source);
     }

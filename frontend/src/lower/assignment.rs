@@ -209,12 +209,17 @@ impl Lowerer<'_, '_> {
         Place::Accessor(accessor)
     }
 
+    fn original_global(&self, name: Name) -> &[u8] {
+        self.program.match_aliases.original(self.program.names.bytes(name))
+    }
+
     fn read(&mut self, place: &Place) -> Op {
         match *place {
             Place::Local(local) => self.read_local(local),
             Place::Instance(name) => Op::IvarGet { object: self.self_value(), name },
             Place::Class(name) => self.scoped_primitive("class_variable_read", name, None),
-            Place::Global(name) => match self.program.names.bytes(name) {
+            Place::Global(name) => match self.original_global(name) {
+                &[b'$', sign @ (b'&' | b'`' | b'\'' | b'+')] => self.back_reference(&[b'$', sign]),
                 b"$~" => self.frame_helper("last_match", None),
                 b"$_" => self.frame_helper("last_line", None),
                 b"$!" => self.primitive_op("current_error", &[]),
@@ -242,7 +247,7 @@ impl Lowerer<'_, '_> {
             Place::Local(local) => Op::Copy(self.write_local(local, Op::Copy(value))),
             Place::Instance(name) => Op::IvarSet { object: self.self_value(), name, value },
             Place::Class(name) => self.scoped_primitive("class_variable_write", name, Some(value)),
-            Place::Global(name) => match self.program.names.bytes(name) {
+            Place::Global(name) => match self.original_global(name) {
                 b"$~" if self.is_core => self.frame_helper("set_last_match", Some(value)),
                 b"$~" => self.frame_helper("assign_last_match", Some(value)),
                 b"$_" => self.frame_helper("set_last_line", Some(value)),

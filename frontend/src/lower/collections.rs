@@ -5,6 +5,7 @@ use ruby_prism::{AssocNode, Node, NodeList, RangeNode};
 use super::Lowerer;
 use super::literals::boolean;
 use super::multiple_assignment::is_single_value;
+use super::tables::MOST_PENDING_ITEMS;
 use crate::hir::{Literal, Op, Var};
 use crate::scopes::ANONYMOUS_KEYWORDS;
 use crate::syntax::match_node;
@@ -16,7 +17,11 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn array_literal(&mut self, elements: &[Node]) -> Op {
-        let plain = elements.iter().take_while(|element| is_single_value(element));
+        if let Some(table) = self.table(elements) {
+            return table;
+        }
+        let plain = elements.iter().take(MOST_PENDING_ITEMS);
+        let plain = plain.take_while(|element| is_single_value(element));
         let items: Vec<Var> = plain.map(|element| self.value(element)).collect();
         let others = &elements[items.len()..];
         if others.is_empty() {

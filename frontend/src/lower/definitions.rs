@@ -82,8 +82,10 @@ impl Lowerer<'_, '_> {
     }
 
     fn alias_global(&mut self, node: &AliasGlobalVariableNode) -> Op {
-        let names = [node.new_name(), node.old_name()].map(|variable| {
-            let name = self.intern(variable.location().as_slice());
+        let [new, old] = [node.new_name(), node.old_name()].map(|name| name.location().as_slice());
+        self.program.match_aliases.note(new, old);
+        let names = [new, old].map(|name| {
+            let name = self.intern(name);
             self.symbol(name)
         });
         self.perform_primitive("alias_global", &names);

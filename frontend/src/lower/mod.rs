@@ -28,6 +28,7 @@ mod parameters;
 mod patterns;
 mod requires;
 mod strings;
+mod tables;
 mod tidy;
 mod variables;
 

@@ -138,6 +138,25 @@ Void sp_array_push(Array array, Any item) {
 
 Array sp_array_with_capacity(Int capacity) { return sp_new_array(capacity); }
 
+Array sp_array_of_packed_fixnums(String bytes) {
+    SpArray *array = sp_new_array(bytes->size / sizeof(int64_t));
+    for (int64_t offset = 0, number; offset < bytes->size; offset += sizeof number) {
+        memcpy(&number, bytes->bytes + offset, sizeof number);
+        array->items[array->size++] = sp_fixnum(number);
+    }
+    return array;
+}
+
+Array sp_array_of_terminated_words(String text) {
+    SpArray *words = sp_new_array(0);
+    for (int64_t offset = 0, size; offset < text->size; offset += size + 1) {
+        size = strlen((const char *)text->bytes + offset);
+        SpString *word = sp_new_string(text->bytes + offset, size, sp_encoding_of(text));
+        sp_array_push(words, (SpValue)word);
+    }
+    return words;
+}
+
 Bool sp_array_reserve(Array array, Int capacity) {
     return capacity <= array->capacity ||
            try_move_to_buffer(array, 0, larger(capacity, 2 * array->size));

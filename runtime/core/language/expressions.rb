@@ -9,6 +9,15 @@ module Core
     Core.try_convert(value, Array, :to_a) || [value]
   end
 
+  # Long Array literals, which the front end packs into a String.
+  def self.fixnum_table(bytes) = Primitive.array_of_packed_fixnums(bytes)
+  def self.symbol_table(text) = Primitive.array_of_terminated_words(text).map { it.to_sym }
+
+  def self.string_table(text, frozen)
+    words = Primitive.array_of_terminated_words(text)
+    frozen ? words.map { |word| -word } : words
+  end
+
   # The item for one of the `after` targets that follow a splat in a multiple assignment.
   def self.trailing_item(array, before, after, index)
     start = Primitive.array_size(array) - after

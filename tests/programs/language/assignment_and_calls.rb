@@ -41,3 +41,6 @@ p counters.map(&:call), counters[0].call
 p [[1, 2]].map { |x,| x }, [[1, 2]].map { it }, [[1, 2]].map { _2 }
 p "#{1}#{nil}#{:a}" "b", :"a#{1}", 2**64 == 18_446_744_073_709_551_616, -0x4000_0000_0000_0001
 p(/(?<year>\d+)/ =~ "in 1999", year, $~[0], $`)
+
+alias $BEFORE $`
+p "abc" =~ /b/, $BEFORE

@@ -12,18 +12,19 @@ use super::evaluation::{Evaluation, literal_text};
 use super::{FrameNeed, Local, LocalId, Scope, ScopeId, Scopes, frame_need};
 use crate::hir::BodyKind;
 use crate::names::{Name, Names};
+use crate::program::{MatchAliases, Program};
 use crate::syntax::has_receiver_named;
 
 /// With `shares_locals`, the top level's locals all get cells.
 pub fn survey(
-    program: &prism::ProgramNode,
-    names: &mut Names,
+    root: &prism::ProgramNode,
+    program: &mut Program,
     is_core: bool,
     shares_locals: bool,
 ) -> Scopes {
-    let mut survey = Survey::new(names, is_core);
-    survey.in_scope(BodyKind::File, None, Some(program.locals()), |survey| {
-        survey.visit_statements_node(&program.statements());
+    let mut survey = Survey::new(program, is_core);
+    survey.in_scope(BodyKind::File, None, Some(root.locals()), |survey| {
+        survey.visit_statements_node(&root.statements());
     });
     if shares_locals {
         survey.found.expose_locals(Scopes::FILE);
@@ -31,20 +32,20 @@ pub fn survey(
     survey.finish()
 }
 
-/// Takes the program for a block in a file that has these locals, in cells.
+/// Takes the text for a block in a file that has these locals, in cells.
 pub fn survey_evaluated(
-    program: &prism::ProgramNode,
-    names: &mut Names,
+    root: &prism::ProgramNode,
+    program: &mut Program,
     locals: &[&[u8]],
 ) -> Scopes {
-    let mut survey = Survey::new(names, false);
+    let mut survey = Survey::new(program, false);
     survey.in_scope(BodyKind::File, None, None, |survey| {
         for name in locals {
             let local = survey.declare(name);
             survey.found.scopes[Scopes::FILE].named_locals.push(local);
         }
         survey.in_scope(BodyKind::Block, None, None, |survey| {
-            survey.visit_statements_node(&program.statements());
+            survey.visit_statements_node(&root.statements());
         });
     });
     survey.found.expose_locals(Scopes::FILE);
@@ -54,6 +55,7 @@ pub fn survey_evaluated(
 struct Survey<'a> {
     found: Scopes,
     names: &'a mut Names,
+    aliases: &'a MatchAliases,
     is_core: bool,
     open: Vec<OpenScope>,
     /// For each node being visited: whether its children run while other operands wait.
@@ -73,10 +75,11 @@ struct OpenScope {
 }
 
 impl<'a> Survey<'a> {
-    fn new(names: &'a mut Names, is_core: bool) -> Self {
+    fn new(program: &'a mut Program, is_core: bool) -> Self {
         Self {
             found: Scopes::default(),
-            names,
+            names: &mut program.names,
+            aliases: &program.match_aliases,
             is_core,
             open: Vec::new(),
             in_operand: Vec::new(),
@@ -225,7 +228,7 @@ impl<'a> Survey<'a> {
     }
 
     fn use_global(&mut self, name: ConstantId) {
-        if matches!(name.as_slice(), b"$~" | b"$_") {
+        if MatchAliases::is_in_frame(self.aliases.original(name.as_slice())) {
             self.use_last_match();
         }
     }
