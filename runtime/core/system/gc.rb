@@ -65,8 +65,3 @@ module GC
 
   def garbage_collect(**) = GC.start
 end
-
-class TracePoint
-  def self.new(*) = raise(NotImplementedError, "TracePoint is not supported")
-  def self.trace(*) = new
-end

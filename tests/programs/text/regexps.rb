@@ -54,3 +54,4 @@ maker = PatternMaker.new(5)
   end
   puts results.inspect.sum(32)
 end
+p "a1 é_x".scan(/(?<=[a-z\d])./), "aя x".scan(/(?<=[^\wа-я]|^)\w/i), "a-b".scan(/(?<![\W&&[^-]])\w/)
