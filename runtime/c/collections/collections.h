@@ -30,4 +30,11 @@ int64_t sp_plain_order(SpValue left, SpValue right, int depth);
 /* eql?, for a plain value and any other. */
 bool sp_plain_eql(SpValue plain, SpValue other);
 
+/* How an object's `hash` and `eql?` work, going by whose methods they are. */
+typedef enum SpKeyStyle { SP_KEY_IN_RUBY, SP_KEY_BY_IDENTITY, SP_KEY_BY_MEMBERS } SpKeyStyle;
+SpKeyStyle sp_key_style(SpValue object);
+/* For a Struct or Data that is a key by its members. `other` is any SpObject. */
+int64_t sp_record_code(SpValue record, int depth);
+bool sp_records_eql(SpValue record, SpValue other);
+
 #endif

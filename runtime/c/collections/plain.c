@@ -58,7 +58,17 @@ int64_t sp_plain_code(SpValue value, int depth) {
     if (is_array(value) && depth < SP_MAX_PLAIN_DEPTH) {
         return array_code((SpArray *)value, depth);
     }
-    return !sp_pointer_p(value) || is_number(value) ? sp_builtin_hash(value) : SP_NEEDS_RUBY;
+    if (!sp_pointer_p(value) || is_number(value)) {
+        return sp_builtin_hash(value);
+    }
+    if (sp_header(value)->kind != SP_KIND_OBJECT && sp_header(value)->kind != SP_KIND_MODULE) {
+        return SP_NEEDS_RUBY;
+    }
+    SpKeyStyle style = sp_key_style(value);
+    if (style == SP_KEY_BY_MEMBERS && depth < SP_MAX_PLAIN_DEPTH) {
+        return sp_record_code(value, depth);
+    }
+    return style == SP_KEY_BY_IDENTITY ? sp_mix_word(value) : SP_NEEDS_RUBY;
 }
 
 static SpValue fixnum_or_undefined(int64_t number) {
@@ -94,8 +104,10 @@ bool sp_plain_eql(SpValue plain, SpValue other) {
         return arrays_eql((SpArray *)plain, (SpArray *)other);
     case SP_KIND_BIGNUM:
         return sp_bignums_equal(plain, other);
-    default:
+    case SP_KIND_FLOAT:
         return sp_float_value(plain) == sp_float_value(other);
+    default:
+        return sp_key_style(plain) == SP_KEY_BY_MEMBERS && sp_records_eql(plain, other);
     }
 }
 

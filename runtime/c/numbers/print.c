@@ -6,23 +6,34 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Writes backwards from `end`, and returns where the digits start. */
-static inline char *write_digits(char *end, uint64_t magnitude, uint64_t radix) {
+/* Both write backwards from `end`, and return where the digits start. */
+static char *write_digits(char *end, uint64_t magnitude, uint64_t radix) {
+    int bits = radix & (radix - 1) ? 0 : __builtin_ctzll(radix);
     do {
-        *--end = "0123456789abcdefghijklmnopqrstuvwxyz"[magnitude % radix];
-        magnitude /= radix;
+        uint64_t rest = bits ? magnitude >> bits : magnitude / radix;
+        *--end = "0123456789abcdefghijklmnopqrstuvwxyz"[magnitude - rest * radix];
+        magnitude = rest;
     } while (magnitude != 0);
     return end;
+}
+
+/* Two digits a turn halve the chain of multiplications. */
+static inline char *write_decimal(char *end, uint64_t magnitude) {
+    do {
+        uint8_t pair = magnitude % 100;
+        magnitude /= 100;
+        *--end = '0' + pair % 10;
+        *--end = '0' + pair / 10;
+    } while (magnitude != 0);
+    return end + (*end == '0');
 }
 
 String sp_integer_to_string(Integer number, Int radix) {
     SpDigits digits = SP_DIGITS(number);
     if (digits.count <= 1) {
         char buffer[65], *end = buffer + sizeof buffer;
-        /* A constant radix spares the divisions. */
-        char *start = radix == 10   ? write_digits(end, digits.limbs[0], 10)
-                      : radix == 16 ? write_digits(end, digits.limbs[0], 16)
-                                    : write_digits(end, digits.limbs[0], radix);
+        char *start = radix == 10 ? write_decimal(end, digits.limbs[0])
+                                  : write_digits(end, digits.limbs[0], radix);
         if (digits.negative) {
             *--start = '-';
         }

@@ -199,12 +199,13 @@ class Array
     while index < Primitive.array_size(self)
       item = Primitive.array_at(self, index)
       item = yield item if block_given?
-      sum = total + item
+      floats = Primitive.float?(total) && Primitive.float?(item)
+      sum = floats ? Primitive.float_add(total, item) : total + item
       error += Core.rounding_error(total, item, sum) if Primitive.float?(sum)
       total = sum
       index += 1
     end
-    Primitive.float?(total) ? total + error : total
+    Core.corrected_sum(total, error)
   end
 
   def zip(*others)

@@ -111,11 +111,25 @@ module Core
 
   # What rounding took from `total + item`, by Kahan and Babuška's method.
   def self.rounding_error(total, item, sum)
-    return 0.0 unless sum.finite? && plain_real?(total) && plain_real?(item)
+    unless Primitive.float?(total) && Primitive.float?(item)
+      return Primitive.same?(total, 0) ? 0.0 : mixed_rounding_error(total, item, sum)
+    end
 
-    total = total.to_f
-    item = item.to_f
-    total.abs >= item.abs ? (total - sum) + item : (item - sum) + total
+    # Knuth's method has no branches. It gives NaN unless the sum is finite.
+    part = Primitive.float_subtract(sum, total)
+    Primitive.float_add(Primitive.float_subtract(total, Primitive.float_subtract(sum, part)),
+                        Primitive.float_subtract(item, part))
+  end
+
+  def self.mixed_rounding_error(total, item, sum)
+    Primitive.declares :rare
+    return 0.0 unless plain_real?(total) && plain_real?(item)
+
+    rounding_error(to_float(total), to_float(item), sum)
+  end
+
+  def self.corrected_sum(total, error)
+    Primitive.float?(total) && !error.nan? ? Primitive.float_add(total, error) : total
   end
 
   def self.plain_real?(value)

@@ -130,10 +130,11 @@ module Enumerable
     error = 0.0
     each do |packed|
       item = block_given? ? yield(packed) : packed
-      sum = total + item
+      floats = Primitive.float?(total) && Primitive.float?(item)
+      sum = floats ? Primitive.float_add(total, item) : total + item
       error += Core.rounding_error(total, item, sum) if Primitive.float?(sum)
       total = sum
     end
-    Primitive.float?(total) ? total + error : total
+    Core.corrected_sum(total, error)
   end
 end

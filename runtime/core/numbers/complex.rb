@@ -67,9 +67,13 @@ class Complex < Numeric
 
   # A product of parts, in which an infinity times zero is zero.
   def __times(left, right)
-    product = left * right
-    return product unless Primitive.float?(product) && product.nan?
+    floats = Primitive.float?(left) && Primitive.float?(right)
+    product = floats ? Primitive.float_multiply(left, right) : left * right
+    Primitive.float?(product) && product.nan? ? __undefined_product(left, right) : product
+  end
 
+  def __undefined_product(left, right)
+    Primitive.declares :rare
     left = left <=> 0 if left.infinite? && right == 0
     right = right <=> 0 if right.infinite? && left == 0
     (left * right).to_f

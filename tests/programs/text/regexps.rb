@@ -16,6 +16,7 @@ end
   ["(?x) a + # c\n b", "aab"], ['(?<=a|bc)d\K.', "bcde"], ['/\*(?~\*/)\*/', "/* a */ b */"],
   ["^(a+)+$", "#{"a" * 40}b"], ["[]a]+", "a]"], ["(", ""], ["[b-a]", ""], ["*", ""], ['\k<x>', ""],
   ['(?<s>(?<q>[xy]).*?\k<q>){0}\g<s>-\g<s>', "xax-ybxy"], ['\g<2>(a)((?i)b)\1', "Baba"],
+  ['(?:(?<=([A-Z\d]))|\b)x', "ax1x"], ['(?i)(?<=[^\wа-я]|^)x', "Яx x"],
   ["(?~foo)", "afoo"], ["(?<=a*)b", ""], ['\p{Nope}', ""]
 ].each { |source, subject| p attempt { Regexp.new(source).match(subject) } }
 
@@ -26,7 +27,7 @@ p "東京a".encode("EUC-JP") =~ /a/, Regexp.union((1..9000).map { |n| "w#{n}x" }
 
 class PatternMaker
   ATOMS = %w[a b c é . \w \W \d \s [ab] [^a] [a-c&&[^b]] [[:alpha:]] \. 1].freeze
-  ANCHORS = %w[^ $ \A \z \Z \b \B (?<=a) (?<!b)].freeze
+  ANCHORS = %w[^ $ \A \z \Z \b \B (?<=a) (?<!b) (?<=[\d[^a-c]])].freeze
   QUANTIFIERS = ["", "", "", "*", "+", "?", "*?", "+?", "{2}", "{1,2}", "{,2}", "++"].freeze
 
   def initialize(seed) = @random = Random.new(seed)

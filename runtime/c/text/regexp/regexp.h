@@ -46,6 +46,7 @@ typedef struct SpTranslator {
     int options;
     int depth;
     int class_depth;
+    int lookbehind_depth;
     /* Whether PCRE2 will read the subject as UTF-8, rather than as bytes. */
     bool wide;
     /* Whether a call becomes a copy of its group. PCRE2's own calls do not keep captures. */

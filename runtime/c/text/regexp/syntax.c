@@ -165,7 +165,9 @@ static void translate_group(SpTranslator *translator) {
         sp_translate_body(translator, (char[]){'(', '?', kind, '\0'});
     } else if (kind == '<' && (following == '=' || following == '!')) {
         translator->facts.needs_compiling = true;
+        translator->lookbehind_depth++;
         sp_translate_body(translator, sp_pattern_next(translator) == '=' ? "(?<=" : "(?<!");
+        translator->lookbehind_depth--;
     } else if (kind == '<' || kind == '\'') {
         sp_translate_named_group(translator, kind);
     } else if (kind == '(') {
@@ -307,6 +309,13 @@ static void translate_term(SpTranslator *translator) {
     }
     int64_t start = translator->out->size;
     bool repeatable = translate_atom(translator);
+    /* PCRE2 cannot measure a nested class in a look-behind, but it need not measure a look-ahead.
+     */
+    if (translator->lookbehind_depth > 0 && translator->out->size > start &&
+        translator->out->bytes[start] == '[') {
+        sp_string_splice(translator->out, start, 0, sp_new_ascii_string("(?:(?=", 6));
+        sp_emit(translator, ").)");
+    }
     for (skip_ignored(translator); read_quantifier(translator, &quantifier); repeatable = false) {
         if (!repeatable) {
             sp_string_splice(translator->out, start, 0, sp_new_ascii_string("(?:", 3));
