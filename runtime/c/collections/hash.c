@@ -137,8 +137,9 @@ static inline bool is_same_plain(SpValue key, SpValue held) {
     return held != SP_NONE && sp_plain_eql(key, held);
 }
 
-static inline __attribute__((always_inline)) int64_t
-find_coded(const SpHash *hash, SpValue key, int64_t code, bool (*is_same)(SpValue, SpValue)) {
+static inline __attribute__((always_inline)) int64_t find_coded(const SpHash *hash, SpValue key,
+                                                                int64_t code,
+                                                                bool (*is_same)(SpValue, SpValue)) {
     const Entry *entries = hash->entries;
     if (!is_indexed(hash)) {
         for (uint32_t index = 0; index < hash->end; index++) {
@@ -150,7 +151,8 @@ find_coded(const SpHash *hash, SpValue key, int64_t code, bool (*is_same)(SpValu
     }
     Probe probe = start_probe(hash, code);
     int64_t index = next_candidate(&probe);
-    while (index != NOT_FOUND && !(entries[index].code == code && is_same(key, entries[index].key))) {
+    while (index != NOT_FOUND &&
+           !(entries[index].code == code && is_same(key, entries[index].key))) {
         index = next_candidate(&probe);
     }
     return index;
@@ -171,7 +173,8 @@ static Search search_string(SpHash *hash, SpValue key) {
 
 static Search search_plain(const SpHash *hash, SpValue key) {
     int64_t code = sp_plain_code(key, 0);
-    return (Search){code == SP_NEEDS_RUBY ? ASK_RUBY : find_coded(hash, key, code, is_same_plain), code};
+    return (Search){code == SP_NEEDS_RUBY ? ASK_RUBY : find_coded(hash, key, code, is_same_plain),
+                    code};
 }
 
 static inline Search search(SpHash *hash, SpValue key) {

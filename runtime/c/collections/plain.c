@@ -163,7 +163,12 @@ Any sp_plain_compare(Any left, Any right) {
 
 Any sp_array_plain_extreme(Array array, Int sign) {
     SpValue best = array->items[0];
-    for (int64_t index = 1; index < array->size; index++) {
+    int64_t index = 1;
+    for (; index < array->size && sp_fixnum_p(best & array->items[index]); index++) {
+        int64_t item = array->items[index];
+        best = (sign > 0 ? item > (int64_t)best : item < (int64_t)best) ? (SpValue)item : best;
+    }
+    for (; index < array->size; index++) {
         SpValue item = array->items[index];
         int64_t order = sp_plain_order(item, best, 0);
         if (order == SP_NEEDS_RUBY) {
@@ -181,6 +186,9 @@ static SpValue equal_at_depth(SpValue left, SpValue right, int depth);
 static SpValue arrays_equal(const SpArray *left, const SpArray *right, int depth) {
     if (left->size != right->size) {
         return SP_FALSE;
+    }
+    if (left->size > 8 && memcmp(left->items, right->items, left->size * sizeof(SpValue)) == 0) {
+        return SP_TRUE;
     }
     SpValue verdict = depth < SP_MAX_PLAIN_DEPTH ? SP_TRUE : SP_UNDEFINED;
     for (int64_t index = 0; index < left->size && verdict == SP_TRUE; index++) {
@@ -229,6 +237,19 @@ Any sp_array_plain_index(Array array, Any wanted) {
         }
     }
     return SP_NIL;
+}
+
+/* ---- sum ---- */
+
+Any sp_array_fixnum_sum(Array array) {
+    __int128 sum = 0;
+    SpValue tags = 1;
+    for (int64_t index = 0; index < array->size && sp_fixnum_p(tags); index++) {
+        tags &= array->items[index];
+        sum += sp_fixnum_value(array->items[index]);
+    }
+    bool fits = sp_fixnum_p(tags) && sum >= SP_FIXNUM_MIN && sum <= SP_FIXNUM_MAX;
+    return fits ? sp_fixnum((int64_t)sum) : SP_UNDEFINED;
 }
 
 /* ---- join ---- */

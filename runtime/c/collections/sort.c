@@ -119,6 +119,33 @@ static bool have_ranks(const SpArray *keys) {
     return true;
 }
 
+/* ---- Strings are ranked by their first eight bytes, and only ties are compared in full ---- */
+
+static bool are_strings(const SpArray *keys) {
+    int64_t index = 0;
+    while (index < keys->size && sp_is_instance(keys->items[index], SP_CLASS_ID(STRING))) {
+        index++;
+    }
+    return index == keys->size;
+}
+
+static uint64_t rank_of_prefix(const SpString *string) {
+    uint64_t prefix = 0;
+    sp_copy_bytes((uint8_t *)&prefix, string->bytes, string->size < 8 ? string->size : 8);
+    return __builtin_bswap64(prefix);
+}
+
+/* Takes pairs of a rank and an index, in order, and leaves pairs of a key and an item. */
+static void settle_ties(Pair *pairs, Pair *scratch, const SpArray *array, const SpArray *keys) {
+    Sorter sorter = {.scratch = scratch};
+    for (int64_t start = 0, end = 0; start < keys->size; start = end) {
+        for (uint64_t rank = pairs[start].key; end < keys->size && pairs[end].key == rank; end++) {
+            pairs[end] = (Pair){keys->items[pairs[end].item], array->items[pairs[end].item]};
+        }
+        merge_sort(&sorter, pairs + start, end - start);
+    }
+}
+
 Bool sp_array_plain_sort_by(Array array, Array keys) {
     int64_t count = array->size;
     if (count < 2) {
@@ -129,10 +156,13 @@ Bool sp_array_plain_sort_by(Array array, Array keys) {
     if (area == NULL) {
         sp_out_of_memory();
     }
-    Sorter sorter = {.keys_are_ranks = have_ranks(keys), .scratch = area + count};
+    bool by_prefix = are_strings(keys);
+    Sorter sorter = {.keys_are_ranks = by_prefix || have_ranks(keys), .scratch = area + count};
     for (int64_t index = 0; index < count; index++) {
         SpValue key = keys->items[index];
-        area[index] = (Pair){sorter.keys_are_ranks ? rank_of(key) : key, array->items[index]};
+        area[index] = by_prefix
+                          ? (Pair){rank_of_prefix((SpString *)key), index}
+                          : (Pair){sorter.keys_are_ranks ? rank_of(key) : key, array->items[index]};
     }
 
     Pair *sorted = area;
@@ -140,6 +170,9 @@ Bool sp_array_plain_sort_by(Array array, Array keys) {
         sorted = radix_sort(area, sorter.scratch, count);
     } else {
         merge_sort(&sorter, area, count);
+    }
+    if (by_prefix) {
+        settle_ties(sorted, sorted == area ? sorter.scratch : area, array, keys);
     }
     for (int64_t index = 0; index < count && !sorter.needs_ruby; index++) {
         array->items[index] = sorted[index].item;

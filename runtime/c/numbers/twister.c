@@ -112,10 +112,20 @@ static inline bool draw_up_to(Twister *twister, SpDigits limit, uint64_t *out) {
     return true;
 }
 
+static inline uint32_t draw_word_up_to(Twister *twister, uint32_t limit) {
+    uint32_t mask = UINT32_MAX >> __builtin_clz(limit), word;
+    while ((word = draw(twister) & mask) > limit) {
+    }
+    return word;
+}
+
 Integer sp_twister_integer(String state, Integer limit) {
     SpDigits digits = SP_DIGITS(limit);
     if (digits.count == 0) {
         return limit;
+    }
+    if (sp_fixnum_p(limit) && digits.limbs[0] <= UINT32_MAX) {
+        return sp_fixnum(draw_word_up_to(twister_of(state), digits.limbs[0]));
     }
     uint64_t small;
     SpBignum *big = sp_fixnum_p(limit) ? NULL : sp_bignum_new(digits.count);

@@ -194,6 +194,11 @@ class Array
   end
 
   def sum(total = 0)
+    if !block_given? && Primitive.fixnum?(total) &&
+       Primitive.fixnum?(Primitive.array_entry(self, 0))
+      subtotal = Primitive.array_fixnum_sum(self)
+      return total + subtotal unless Primitive.undefined?(subtotal)
+    end
     error = 0.0
     index = 0
     while index < Primitive.array_size(self)

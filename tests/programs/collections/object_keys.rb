@@ -30,3 +30,9 @@ counts = Hash.new(0)
 word = +"a"
 3.times { counts[word] += 1; word << "b"; counts[word] = 10 }
 p counts
+
+# Sorting ranks Strings by their first eight bytes.
+random = Random.new(4)
+words = Array.new(300) { Array.new(random.rand(12)) { ["a", "a", "a", "\0", "é"].sample(random:) }.join }
+p [words, words.first(20)].map { |list| list.sort == list.sort { |left, right| left <=> right } }
+p [2**62 - 1, 1].sum, [1, 2, 0.5].sum, [3, 9, 2**70, 1].max, [3, -9, 2].min

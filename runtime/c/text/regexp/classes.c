@@ -292,28 +292,11 @@ static void translate_members(SpTranslator *translator) {
     sp_emit(translator, "]");
 }
 
-static bool source_has(const SpTranslator *translator, const char *text) {
-    return sp_find_bytes(translator->source, sp_new_string_c(text), 0) >= 0;
-}
-
-/* PCRE2 cannot measure a nested class in a look-behind, but it need not measure a look-ahead. */
-static void hide_nesting(SpTranslator *translator, int64_t start) {
-    SpString *out = translator->out;
-    bool is_nested = memchr(out->bytes + start + 1, '[', out->size - start - 1) != NULL;
-    if (is_nested && (source_has(translator, "(?<=") || source_has(translator, "(?<!"))) {
-        sp_string_splice(out, start, 0, sp_new_ascii_string("(?:(?=", 6));
-        sp_emit(translator, ")(?s:.))");
-    }
-}
-
 void sp_translate_class(SpTranslator *translator) {
-    int64_t start = translator->out->size;
     if (++translator->class_depth > MAX_CLASS_DEPTH) {
         sp_pattern_fail(translator, "parse depth limit over");
     }
     sp_emit(translator, sp_pattern_accept(translator, '^') ? "[^" : "[");
     translate_members(translator);
-    if (--translator->class_depth == 0) {
-        hide_nesting(translator, start);
-    }
+    translator->class_depth--;
 }
