@@ -1,6 +1,6 @@
 //! The calls that look at their caller, known by name.
 
-use ruby_prism::CallNode;
+use ruby_prism::{CallNode, Node};
 
 use crate::syntax::{argument_list, has_receiver_named, is_function_call};
 
@@ -17,17 +17,19 @@ pub enum FrameNeed {
 
 pub fn frame_need(call: &CallNode) -> FrameNeed {
     let name = call.name().as_slice();
-    if !matches!(name, b"send" | b"__send__" | b"public_send") {
-        return need_by_name(call, name, call.arguments().is_some());
-    }
     let arguments = argument_list(call.arguments());
+    if !matches!(name, b"send" | b"__send__" | b"public_send") {
+        return need_by_name(call, name, &arguments);
+    }
     match arguments.first().and_then(|first| first.as_symbol_node()) {
-        Some(symbol) => need_by_name(call, symbol.unescaped(), arguments.len() > 1),
+        Some(symbol) => need_by_name(call, symbol.unescaped(), &arguments[1..]),
         None => FrameNeed::Nothing,
     }
 }
 
-fn need_by_name(call: &CallNode, name: &[u8], has_arguments: bool) -> FrameNeed {
+fn need_by_name(call: &CallNode, name: &[u8], arguments: &[Node]) -> FrameNeed {
+    let has_arguments = !arguments.is_empty();
+    let may_have_none = arguments.iter().all(|argument| argument.as_splat_node().is_some());
     match name {
         b"last_match" => FrameNeed::LastMatch,
         b"instance_eval" | b"class_eval" | b"module_eval" if has_arguments => FrameNeed::Locals,
@@ -38,7 +40,7 @@ fn need_by_name(call: &CallNode, name: &[u8], has_arguments: bool) -> FrameNeed 
         }
         b"binding" | b"local_variables" | b"eval" if is_function_call(call) => FrameNeed::Locals,
         b"private" | b"public" | b"protected" | b"module_function" | b"block_given?"
-            if !has_arguments && is_function_call(call) =>
+            if may_have_none && is_function_call(call) =>
         {
             FrameNeed::Scope
         }
