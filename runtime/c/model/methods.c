@@ -104,6 +104,10 @@ static SpValue transplant(SpModule *owner, SpValue name, const SpMethod *method,
     copy->owner = owner;
     copy->origin = owner;
     sp_touch(&copy->callee.header);
+    /* A body has one label in backtraces, and a module function is usually called on its module. */
+    if (owner->attached == (SpValue)method->owner && copy->callee.body && !method->is_core) {
+        ((SpBody *)copy->callee.body)->owner = sp_fixnum(owner->id);
+    }
     return sp_add_method(copy, visibility);
 }
 
