@@ -54,7 +54,10 @@ class Core::StringCursor
   def write(bytes)
     @offset = size if @appends
     if @offset == size
-      Primitive.string_append_bytes(@string, bytes)
+      # An empty or ASCII String takes on the encoding of what it is given.
+      is_binary = @string.encoding == Encoding::BINARY || bytes.encoding == Encoding::BINARY
+      appended = !is_binary && Primitive.string_try_append(@string, bytes)
+      Primitive.string_append_bytes(@string, bytes) unless appended
     else
       overwrite(@offset, bytes.bytesize, bytes)
     end

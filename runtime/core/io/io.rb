@@ -279,8 +279,15 @@ class IO
       external, internal = names.split(":", 2)
     end
     @has_mark = Primitive.string?(external) && external.downcase.start_with?("bom|")
-    @external = external && Encoding.find(@has_mark ? external[4..] : external)
+    @external = external && __known_encoding(@has_mark ? external[4..] : external)
     __set_internal(internal)
+  end
+
+  def __known_encoding(name)
+    Encoding.find(name)
+  rescue ArgumentError
+    Core.warn("Unsupported encoding #{name} ignored")
+    nil
   end
 
   def __set_internal(internal)

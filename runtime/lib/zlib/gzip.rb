@@ -78,7 +78,7 @@ module Zlib
   class GzipWriter < GzipFile
     include Core::TextOutput
 
-    def self.open(path, *arguments, &) = wrap(File.open(path, "wb"), *arguments, &)
+    def self.open(path, ...) = wrap(File.open(path, "wb"), ...)
 
     def initialize(io, level = nil, strategy = nil, **options)
       @level = level || DEFAULT_COMPRESSION
@@ -147,7 +147,7 @@ module Zlib
   class GzipReader < GzipFile
     include Enumerable
 
-    def self.open(path, &) = wrap(File.open(path, "rb"), &)
+    def self.open(path, ...) = wrap(File.open(path, "rb"), ...)
 
     def self.zcat(io, options = {}, &block)
       text = nil
