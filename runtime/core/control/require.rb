@@ -10,6 +10,11 @@ module Core
     @loading = {}
     @waiters = []
 
+    def @load_path.resolve_feature_path(feature)
+      path = Loader.find(Loader.feature_paths(Core.to_path(feature)))
+      [path.start_with?(BUNDLED_FOLDER) ? :so : :rb, path] if path
+    end
+
     Core.define_read_only_global(:$LOAD_PATH, @load_path)
     Core.define_read_only_global(:$LOADED_FEATURES, @loaded)
 

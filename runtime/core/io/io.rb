@@ -277,17 +277,18 @@ class IO
       raise ArgumentError, "invalid encoding name (non ASCII)" unless names.ascii_only?
 
       external, internal = names.split(":", 2)
+      external = nil unless external && __known_encoding?(external.split("|").last)
     end
     @has_mark = Primitive.string?(external) && external.downcase.start_with?("bom|")
-    @external = external && __known_encoding(@has_mark ? external[4..] : external)
+    @external = external && Encoding.find(@has_mark ? external[4..] : external)
     __set_internal(internal)
   end
 
-  def __known_encoding(name)
+  def __known_encoding?(name)
     Encoding.find(name)
   rescue ArgumentError
     Core.warn("Unsupported encoding #{name} ignored")
-    nil
+    false
   end
 
   def __set_internal(internal)
