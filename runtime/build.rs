@@ -19,5 +19,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for flag in C_FLAGS {
         build.flag(flag);
     }
+    println!("cargo::rerun-if-env-changed=SPINEL_STRICT_C");
+    build.warnings_into_errors(env::var_os("SPINEL_STRICT_C").is_some());
     Ok(build.try_compile("spinel")?)
 }
