@@ -2,9 +2,10 @@
 //! and compares what it prints with CRuby's output, which is in `NAME.rb.expected`.
 //! `NAME.rb.args` holds its arguments, if it has any.
 
+mod support;
+
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 
@@ -17,7 +18,7 @@ const MODES: [(&str, &[&str]); 4] = [
 ];
 
 fn main() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
+    let root = support::in_checkout("tests");
     let pattern = format!("{}/**/*.rb.expected", glob::Pattern::escape(&root.to_string_lossy()));
     let mut trials = Vec::new();
     for expected in glob::glob(&pattern).unwrap() {
@@ -34,8 +35,7 @@ fn main() {
 fn check(program: PathBuf, flags: &[&str]) -> Result<(), Failed> {
     let expected = fs::read(program.with_added_extension("expected"))?;
     let args = fs::read_to_string(program.with_added_extension("args")).unwrap_or_default();
-    let output = Command::new(env!("CARGO_BIN_EXE_spinel"))
-        .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
+    let output = support::spinel()
         .current_dir(program.parent().unwrap())
         .args(flags)
         .arg("-E")

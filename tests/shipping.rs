@@ -1,57 +1,23 @@
 //! Building a project into one executable, and running it once the project is gone.
 
+mod support;
+
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 
-use tempfile::TempDir;
+use support::{Outcome, Project, QUICKLY, assert_contains, has};
 
-struct Project {
-    root: TempDir,
-}
-
-impl Project {
-    /// `main.rb` is the program.
-    fn new(files: &[(&str, &str)]) -> Project {
-        let project = Project { root: TempDir::new().unwrap() };
-        for (name, text) in files {
-            let path = project.sources().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        project
-    }
-
-    fn sources(&self) -> PathBuf {
-        self.root.path().join("my sources")
-    }
-
-    fn executable(&self) -> PathBuf {
-        self.root.path().join("program")
-    }
-
-    fn compiler(&self, options: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_spinel"));
-        command.current_dir(self.sources()).env_remove("RUBYLIB");
-        command.args(["--backend=cranelift", "main.rb", "-o"]).arg(self.executable()).args(options);
-        command
-    }
-
-    /// What the program prints, on both streams, with its sources removed.
-    fn ship(&self, options: &[&str]) -> String {
-        let build = self.compiler(options).output().unwrap();
-        assert!(build.status.success(), "{}", text(&build));
-        fs::remove_dir_all(self.sources()).unwrap();
-        text(&Command::new(self.executable()).current_dir(Path::new("/")).output().unwrap())
-    }
-}
-
-fn text(output: &Output) -> String {
-    String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned()
+/// What `main.rb` prints, on both streams, with its sources removed.
+fn ship(project: &Project, options: &[&str]) -> String {
+    let executable = project.outside("program");
+    let mut compiler = project.compiler(&[QUICKLY, "main.rb", "-o"]);
+    Outcome::of(compiler.arg(&executable).args(options)).success();
+    fs::remove_dir_all(project.folder()).unwrap();
+    Outcome::of(Command::new(executable).current_dir("/")).text()
 }
 
 fn run(source: &str, options: &[&str]) -> String {
-    Project::new(&[("main.rb", source)]).ship(options)
+    ship(&Project::new(&[("main.rb", source)]), options)
 }
 
 #[test]
@@ -68,7 +34,7 @@ fn globbed_and_autoloaded_files_are_compiled_in() {
         ("plugins/a.rb", "puts 'a'"),
         ("plugins/b.rb", "puts 'b'"),
     ]);
-    assert_eq!(project.ship(&["--closed-world"]), "a\nb\nlate\n");
+    assert_eq!(ship(&project, &["--closed-world"]), "a\nb\nlate\n");
 }
 
 #[test]
@@ -84,16 +50,15 @@ fn only_the_files_named_by_embed_go_in() {
         ("secret.txt", "hunter2"),
     ]);
     assert_eq!(
-        project.ship(&["--embed", "data"]),
+        ship(&project, &["--embed", "data"]),
         "\"one\"\n5\n[\"data/a.txt\", \"data/deep\", \"data/deep/b.txt\"]\nfalse\nErrno::EROFS\n"
     );
 }
 
 #[test]
 fn a_missing_feature_stops_the_build_only_if_it_is_unconditional() {
-    let build = Project::new(&[("main.rb", "require 'no_such'")]).compiler(&[]).output().unwrap();
-    assert!(!build.status.success());
-    assert!(text(&build).contains("cannot find `no_such`\n --> main.rb:1:1"), "{}", text(&build));
+    let build = Project::new(&[("main.rb", "require 'no_such'")]).spinel(&["main.rb"]);
+    assert_contains(&build.failure(), "cannot find `no_such`\n --> main.rb:1:1");
     assert_eq!(
         run("begin; require 'no_such'; rescue LoadError; p $!.path; end", &[]),
         "\"no_such\"\n"
@@ -126,11 +91,8 @@ fn a_bundle_brings_its_gems_and_their_data() {
         ("greet/lib/greet.rb", "GREETING = File.read(File.join(__dir__, '../data/text'))"),
         ("greet/data/text", "hello"),
     ]);
-    let mut lock = Command::new("bundle");
-    let Ok(locked) = lock.args(["lock", "--local"]).current_dir(project.sources()).output() else {
-        eprintln!("skipped: there is no `bundle` on PATH");
-        return;
-    };
-    assert!(locked.status.success(), "{}", text(&locked));
-    assert_eq!(project.ship(&[]), "hello\n");
+    if has("bundle") {
+        project.run("bundle", &["lock", "--local"]).success();
+        assert_eq!(ship(&project, &[]), "hello\n");
+    }
 }
