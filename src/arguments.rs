@@ -1,14 +1,17 @@
 //! The command line.
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Parser, ValueEnum};
+use clap::{CommandFactory, Parser, ValueEnum};
 use spinel_pipeline::{Backend, Evaluator, IntOverflow, Options};
+
+use crate::housekeeping::Chore;
 
 /// Compiles a Ruby program to a native executable.
 #[derive(Parser)]
-#[command(name = "spinel", version, arg_required_else_help = true, after_help = spinel_tools::summary())]
+#[command(name = "spinel", version, arg_required_else_help = true, after_help = subcommands())]
 pub struct Arguments {
     /// The program; with -E, then its arguments
     #[arg(value_name = "FILE", required_unless_present = "code")]
@@ -73,6 +76,10 @@ pub struct Arguments {
     /// Let perf and gdb show Ruby's names and lines, and SPINEL_ALLOC_REPORT every site
     #[arg(long)]
     profile: bool,
+
+    /// How many things to compile at once [default: one for each processor]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
 
     /// Show how long each phase takes
     #[arg(long)]
@@ -183,6 +190,14 @@ enum OverflowName {
     Raise,
     /// Keep the low 64 bits, as a signed number
     Wrap,
+}
+
+fn subcommands() -> String {
+    let describe = |chore: &clap::Command| {
+        format!("  {:11} {}\n", chore.get_name(), chore.get_about().cloned().unwrap_or_default())
+    };
+    let chores: String = Chore::command().get_subcommands().map(describe).collect();
+    format!("Commands (spinel COMMAND --help):\n{chores}\n{}", spinel_tools::summary())
 }
 
 impl Arguments {

@@ -15,6 +15,7 @@ use spinel_tools::report::Report;
 use tempfile::TempDir;
 
 use crate::arguments::{Arguments, Emit};
+use crate::progress;
 
 /// What a program given with -e is called.
 const INLINE_NAME: &str = "-e";
@@ -24,15 +25,18 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     ensure!(arguments.run || rest.is_empty(), "give one program; to run it with arguments, use -E");
     let name = PathBuf::from(&entry.path);
     let options = arguments.options()?;
+    let progress = progress::show_when_slow(&options.progress);
     let compilation = Compilation::new(Some(entry), &options)?;
     if arguments.verbose {
-        list_contents(&compilation);
+        options.progress.suspend(|| list_contents(&compilation));
     }
     if arguments.warn_widen {
-        Report::new(&compilation).widenings().iter().for_each(|note| eprintln!("warning: {note}"));
+        let notes = Report::new(&compilation).widenings();
+        options.progress.suspend(|| notes.iter().for_each(|note| eprintln!("warning: {note}")));
     }
     let folder = tempfile::tempdir()?;
     let executable = produce(arguments, &compilation, &name, folder.path())?;
+    drop(progress);
     if let Some(log) = &arguments.decisions_log {
         compilation.refuse_to_overwrite(log)?;
         spinel_pipeline::write_decisions(&options.decisions, log, arguments.force)?;
@@ -69,7 +73,9 @@ fn produce(
             fs::write(&output, text)
                 .with_context(|| format!("cannot write {}", output.display()))?;
         }
-        None => std::io::stdout().write_all(text.as_bytes())?,
+        None => {
+            compilation.options.progress.suspend(|| std::io::stdout().write_all(text.as_bytes()))?
+        }
     }
     Ok(None)
 }

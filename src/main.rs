@@ -2,28 +2,41 @@
 
 mod arguments;
 mod compile;
+mod housekeeping;
+mod progress;
 
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
+use clap::{Parser, Subcommand};
 use spinel_pipeline::SourceErrors;
+
+use housekeeping::Chore;
 
 fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
     if words.get(1).is_some_and(|word| spinel_tools::is_tool(word)) {
         return spinel_tools::run(&words);
     }
-    try_external_tool(&words[1..]);
-    let arguments = arguments::Arguments::read(&words);
-    spinel_pipeline::with_threads(|| compile::run(&arguments)).unwrap_or_else(|error| {
+    run(&words).unwrap_or_else(|error| {
         match error.downcast_ref::<SourceErrors>() {
             Some(errors) => eprintln!("{errors}"),
             None => eprintln!("spinel: {error:#}"),
         }
         ExitCode::FAILURE
     })
+}
+
+fn run(words: &[OsString]) -> anyhow::Result<ExitCode> {
+    if words.get(1).and_then(|word| word.to_str()).is_some_and(Chore::has_subcommand) {
+        let chore = Chore::parse_from(words);
+        return spinel_pipeline::with_threads(|| chore.run()).map(|()| ExitCode::SUCCESS);
+    }
+    try_external_tool(&words[1..]);
+    let arguments = arguments::Arguments::read(words);
+    spinel_pipeline::with_jobs(arguments.jobs, || compile::run(&arguments))
 }
 
 /// `spinel NAME` becomes `spinel-NAME`, if NAME is no file and PATH has such a command.

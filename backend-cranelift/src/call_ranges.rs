@@ -4,11 +4,12 @@ use anyhow::Result;
 use cranelift_codegen::Context;
 use cranelift_module::FuncId;
 use cranelift_object::ObjectProduct;
+use cranelift_object::object::SectionKind;
 use cranelift_object::object::write::Relocation;
-use cranelift_object::object::{RelocationEncoding, RelocationFlags, RelocationKind, SectionKind};
 use spinel_mir::lir::Address;
 
-use crate::Declared;
+use crate::function::Mark;
+use crate::{Declared, absolute_relocation};
 
 pub(crate) struct CallRange {
     function: FuncId,
@@ -16,20 +17,15 @@ pub(crate) struct CallRange {
     place: Address,
 }
 
-/// The source location of each placed call is its index in `places`.
-pub(crate) fn of_function(
-    context: &Context,
-    function: FuncId,
-    places: &[Address],
-) -> Vec<CallRange> {
+pub(crate) fn of_function(context: &Context, function: FuncId, marks: &[Mark]) -> Vec<CallRange> {
     let buffer = &context.compiled_code().expect("the function has been compiled").buffer;
     let locations = buffer.get_srclocs_sorted();
     let ranges = buffer.call_sites().filter_map(|site| {
         let location =
             locations.get(locations.partition_point(|location| location.end < site.ret_addr))?;
-        let place =
-            places.get(location.loc.bits() as usize).filter(|_| location.start < site.ret_addr)?;
-        Some(CallRange { function, return_offset: site.ret_addr, place: *place })
+        let mark =
+            marks.get(location.loc.bits() as usize).filter(|_| location.start < site.ret_addr)?;
+        Some(CallRange { function, return_offset: site.ret_addr, place: mark.place? })
     });
     ranges.collect()
 }
@@ -41,11 +37,7 @@ pub(crate) fn write(
 ) -> Result<()> {
     let section =
         product.object.add_section(Vec::new(), b"sp_calls".to_vec(), SectionKind::ReadOnlyData);
-    let flags = RelocationFlags::Generic {
-        kind: RelocationKind::Absolute,
-        encoding: RelocationEncoding::Generic,
-        size: 32,
-    };
+    let flags = absolute_relocation(32);
     for range in ranges {
         let Declared::Data(places) = symbols[range.place.symbol.0 as usize] else {
             unreachable!("a place is data")

@@ -11,8 +11,8 @@ use cranelift_codegen::ir::{
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_module::{FuncId, Module};
 use spinel_mir::lir::{
-    Address, BinaryOp, Call, Condition, Exit, Function, Inst, Operand, Reg, Relation, Signature,
-    Type, UnaryOp, Width,
+    Address, BinaryOp, Call, Condition, Exit, Function, Inst, Operand, Position, Reg, Relation,
+    Signature, Type, UnaryOp, Width,
 };
 
 use crate::{Compiler, Declared, WORD_BYTES, machine_type};
@@ -26,6 +26,13 @@ enum Home {
     Variable(Variable),
 }
 
+/// What one of Cranelift's source locations stands for.
+pub(crate) struct Mark {
+    pub position: Position,
+    /// Present if the location is that of a placed call, and of nothing else.
+    pub place: Option<Address>,
+}
+
 struct Translator<'a> {
     compiler: &'a mut Compiler,
     function: &'a Function,
@@ -34,16 +41,17 @@ struct Translator<'a> {
     blocks: Vec<ir::Block>,
     scratch: StackSlot,
     callees: HashMap<FuncId, FuncRef>,
-    places: Vec<Address>,
+    marks: Vec<Mark>,
+    position: Position,
 }
 
-/// Returns the place of each placed call, indexed by the call's source location.
+/// Returns the marks that the source locations index.
 pub(crate) fn translate(
     compiler: &mut Compiler,
     function: &Function,
     into: &mut ir::Function,
     context: &mut FunctionBuilderContext,
-) -> Vec<Address> {
+) -> Vec<Mark> {
     let id = compiler.function_id(function.symbol);
     into.signature = compiler.module.declarations().get_function_decl(id).signature.clone();
     let param_count = into.signature.params.len();
@@ -67,7 +75,8 @@ pub(crate) fn translate(
         blocks: function.blocks.values().map(|_| builder.create_block()).collect(),
         scratch: builder.create_sized_stack_slot(scratch),
         callees: HashMap::new(),
-        places: Vec::new(),
+        marks: Vec::new(),
+        position: function.position,
         compiler,
         function,
         builder,
@@ -75,7 +84,7 @@ pub(crate) fn translate(
     translator.translate_blocks();
     translator.builder.seal_all_blocks();
     translator.builder.finalize(translator.compiler.module.target_config());
-    translator.places
+    translator.marks
 }
 
 fn definition_counts(function: &Function, param_count: usize) -> Vec<usize> {
@@ -109,6 +118,11 @@ impl Translator<'_> {
             }
             self.exit(&block.exit);
         }
+    }
+
+    fn mark(&mut self, place: Option<Address>) {
+        self.builder.set_srcloc(SourceLoc::new(self.marks.len() as u32));
+        self.marks.push(Mark { position: self.position, place });
     }
 
     fn assign(&mut self, reg: Reg, value: Value) {
@@ -160,7 +174,11 @@ impl Translator<'_> {
     /// Returns the value for the instruction's destination.
     fn inst(&mut self, inst: &Inst) -> Option<Value> {
         Some(match *inst {
-            Inst::At(_) => return None,
+            Inst::At(position) => {
+                self.position = position;
+                self.mark(None);
+                return None;
+            }
             Inst::Call(ref call) => return self.call(call),
             Inst::Store { value, width, base, offset } => {
                 self.store(value, width, base, offset);
@@ -278,9 +296,8 @@ impl Translator<'_> {
 
     fn call(&mut self, call: &Call) -> Option<Value> {
         let args: Vec<Value> = call.args.iter().map(|&arg| self.operand(arg)).collect();
-        if let Some(place) = call.place {
-            self.builder.set_srcloc(SourceLoc::new(self.places.len() as u32));
-            self.places.push(place);
+        if call.place.is_some() {
+            self.mark(call.place);
         }
         let inst = match call.callee {
             Operand::Address(address) => {
@@ -295,7 +312,9 @@ impl Translator<'_> {
                 self.builder.ins().call_indirect(signature, pointer, &args)
             }
         };
-        self.builder.set_srcloc(SourceLoc::default());
+        if call.place.is_some() {
+            self.mark(None);
+        }
         self.builder.inst_results(inst).first().copied()
     }
 

@@ -2,6 +2,9 @@
 
 mod call_ranges;
 mod function;
+mod lines;
+
+use std::path::Path;
 
 use anyhow::Result;
 use cranelift_codegen::ir::{self, AbiParam, types};
@@ -9,8 +12,9 @@ use cranelift_codegen::isa::{self, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::FunctionBuilderContext;
 use cranelift_module::{DataDescription, DataId, FuncId, Module, default_libcall_names};
+use cranelift_object::object::{RelocationEncoding, RelocationFlags, RelocationKind};
 use cranelift_object::{ObjectBuilder, ObjectModule};
-use spinel_mir::lir::{Data, Linkage, Signature, SymbolId, Type, Unit, Word};
+use spinel_mir::lir::{Data, Linkage, Signature, Symbol, SymbolId, Type, Unit, Word};
 
 use call_ranges::CallRange;
 
@@ -28,21 +32,28 @@ struct Compiler {
 }
 
 /// The bytes of an object file for the machine's baseline instruction set.
-pub fn compile(unit: &Unit) -> Result<Vec<u8>> {
+///
+/// With `lines_from` it has line tables, whose relative paths start from that folder.
+pub fn compile(unit: &Unit, lines_from: Option<&Path>) -> Result<Vec<u8>> {
     let mut compiler = Compiler::declaring(unit)?;
     unit.data.iter().try_for_each(|data| compiler.define_data(data))?;
     let mut context = compiler.module.make_context();
     let mut scratch = FunctionBuilderContext::new();
     let mut ranges: Vec<CallRange> = Vec::new();
+    let mut lines = Vec::new();
     for code in &unit.functions {
         let id = compiler.function_id(code.symbol);
-        let places = function::translate(&mut compiler, code, &mut context.func, &mut scratch);
+        let marks = function::translate(&mut compiler, code, &mut context.func, &mut scratch);
         compiler.module.define_function(id, &mut context)?;
-        ranges.extend(call_ranges::of_function(&context, id, &places));
+        ranges.extend(call_ranges::of_function(&context, id, &marks));
+        lines.extend(lines_from.map(|_| lines::of_function(&context, id, code, &marks)));
         compiler.module.clear_context(&mut context);
     }
     let mut product = compiler.module.finish();
     call_ranges::write(&mut product, &compiler.symbols, &ranges)?;
+    if let Some(folder) = lines_from.filter(|_| !lines.is_empty()) {
+        lines::write(&mut product, unit, &lines, folder)?;
+    }
     Ok(product.emit()?)
 }
 
@@ -83,6 +94,18 @@ fn target(is_cold: bool) -> Result<OwnedTargetIsa> {
     Ok(isa::lookup_by_name(&triple)?.finish(settings::Flags::new(flags))?)
 }
 
+fn linker_name(symbol: &Symbol) -> &str {
+    symbol.public_name.as_ref().unwrap_or(&symbol.name)
+}
+
+fn absolute_relocation(bits: u8) -> RelocationFlags {
+    RelocationFlags::Generic {
+        kind: RelocationKind::Absolute,
+        encoding: RelocationEncoding::Generic,
+        size: bits,
+    }
+}
+
 fn machine_type(kind: Type) -> ir::Type {
     match kind {
         Type::I64 => types::I64,
@@ -103,7 +126,8 @@ impl Compiler {
             };
             let declared =
                 match symbol.signature.as_ref().map(|signature| compiler.signature(signature)) {
-                    Some(signature) => Declared::Function(compiler.module.declare_function(symbol.public_name.as_ref().unwrap_or(&symbol.name),
+                    Some(signature) => Declared::Function(compiler.module.declare_function(
+                        linker_name(symbol),
                         linkage,
                         &signature,
                     )?),

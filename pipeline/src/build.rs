@@ -1,15 +1,13 @@
-//! Turns a compilation's units into objects, and links them.
+//! Gathers the objects that a compilation needs, and links them.
 
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
 use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
-use spinel_mir::lir::Unit;
 
 use crate::cache::{Cache, Key};
 use crate::toolchain::Toolchain;
-use crate::{Backend, Compilation, Options, core_library};
+use crate::{Compilation, Options, core_library, objects};
 
 /// Marks an error that came from linking rather than from compiling.
 #[derive(Debug)]
@@ -27,15 +25,8 @@ pub fn build(compilation: &Compilation, output: &Path) -> Result<()> {
     let Compilation { options, timings, .. } = compilation;
     let (cache, toolchain) = (Cache::open()?, Toolchain::new(&options.cc)?);
     let units = compilation.units();
-    let objects = units.par_iter().map(|unit| match options.backend {
-        Backend::C => c_object(unit, options, &cache, &toolchain),
-        Backend::Cranelift => {
-            #[cfg(feature = "planted-faults")]
-            let unit = &crate::planted::in_cranelift(unit);
-            cranelift_object(unit, &cache)
-        }
-    });
-    let mut inputs: Vec<PathBuf> = timings.time("back end", || objects.collect::<Result<_>>())?;
+    let mut inputs =
+        timings.time("back end", || objects::of_units(&units, options, &cache, &toolchain))?;
     inputs.extend(timings.time("core", || core_library::objects(compilation, &cache))?);
     inputs.extend(compilation.embedding.object(&cache, &toolchain)?);
     inputs.extend(compilation.runtime.libraries(&cache, &toolchain)?);
@@ -48,7 +39,9 @@ pub fn build(compilation: &Compilation, output: &Path) -> Result<()> {
             cache.entry(Key::of(&"evaluator"), "a", unpack)?,
         ]);
     }
-    timings.time("link", || link(&inputs, output, options, &toolchain))
+    timings.time("link", || link(&inputs, output, options, &cache, &toolchain))?;
+    cache.close();
+    Ok(())
 }
 
 impl Compilation<'_> {
@@ -66,66 +59,20 @@ impl Compilation<'_> {
     }
 }
 
-pub(crate) fn cranelift_object(unit: &Unit, cache: &Cache) -> Result<PathBuf> {
-    cache.entry(Key::of(unit), "o", |object| {
-        Ok(fs::write(object, spinel_backend_cranelift::compile(unit)?)?)
-    })
-}
-
-fn c_object(
-    unit: &Unit,
+fn link(
+    inputs: &[PathBuf],
+    output: &Path,
     options: &Options,
     cache: &Cache,
     toolchain: &Toolchain,
-) -> Result<PathBuf> {
-    let code =
-        spinel_backend_c::print(unit, spinel_backend_c::Options { line_map: options.line_map });
-    // Debugging information records the folder that relative paths start from.
-    let folder = options.debug_info.then(std::env::current_dir).transpose()?;
-    let flags = c_flags(unit, options);
-    cache.entry(Key::of(&(&code, &flags, folder, toolchain)), "o", |object| {
-        compile_c(&code, &flags, "-c", object, toolchain)
-    })
-}
-
-/// What the C compiler makes of a unit.
-pub fn assembly(unit: &Unit, options: &Options) -> Result<String> {
-    let code = spinel_backend_c::print(unit, spinel_backend_c::Options { line_map: false });
-    let output = tempfile::NamedTempFile::new()?;
-    compile_c(&code, &c_flags(unit, options), "-S", output.path(), &Toolchain::new(&options.cc)?)?;
-    Ok(fs::read_to_string(output)?)
-}
-
-fn c_flags(unit: &Unit, options: &Options) -> [String; 2] {
-    let level = if unit.is_cold { "0" } else { &options.optimisation };
-    [format!("-O{level}"), if options.debug_info { "-g" } else { "-g0" }.to_owned()]
-}
-
-fn compile_c(
-    code: &str,
-    flags: &[String],
-    stage: &str,
-    output: &Path,
-    toolchain: &Toolchain,
 ) -> Result<()> {
-    let scratch = tempfile::tempdir()?;
-    let source = scratch.path().join("program.c");
-    fs::write(&source, [spinel_backend_c::PRELUDE, code].concat())?;
-    let mut command = toolchain.command();
-    command.args(spinel_backend_c::REQUIRED_FLAGS).args(flags);
-    // The temporary folder's name would make each build's debugging information differ.
-    command.arg(format!("-fdebug-prefix-map={}=.", scratch.path().display()));
-    command.arg(stage).arg(source).arg("-o").arg(output);
-    toolchain.run(command)
-}
-
-fn link(inputs: &[PathBuf], output: &Path, options: &Options, toolchain: &Toolchain) -> Result<()> {
     let cannot_write = || format!("cannot write {}", output.display());
     let beside = std::path::absolute(output)?.with_file_name("");
     let scratch =
         tempfile::Builder::new().prefix(".spinel").tempdir_in(beside).with_context(cannot_write)?;
     let draft = scratch.path().join("program");
     let mut command = toolchain.command();
+    command.args(toolchain.linker_flag(&options.link_args, cache)?);
     command.args(["-no-pie", "-Wl,--gc-sections", "-Wl,-z,noexecstack", "-o"]).arg(&draft);
     command.args(inputs).args(&options.link_args).arg("-lm");
     toolchain.run(command).context(LinkError)?;

@@ -86,7 +86,7 @@ impl<'a> Compilation<'a> {
             libraries: Some(libraries.clone()),
             frozen_string_literals: options.frozen_string_literals,
         };
-        let timings = Timings::default();
+        let timings = Timings::new(options.progress.clone());
         let mut program =
             timings.time("front end", || spinel_frontend::load(&request)).map_err(SourceErrors)?;
         let embedding = Embedding::new(&program, libraries.answer()?, &options.embedded)?;

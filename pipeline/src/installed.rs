@@ -26,7 +26,7 @@ pub struct Installed {
 impl Installed {
     /// `project` is the folder from which to look upwards for a Gemfile.lock.
     pub fn ask(ruby: Option<&Path>, project: &Path) -> Result<Installed> {
-        let Some(ruby) = ruby.map(Path::to_owned).or_else(ruby_on_path) else {
+        let Some(ruby) = ruby.map(Path::to_owned).or_else(|| which::which("ruby").ok()) else {
             return Ok(Installed::default());
         };
         let cannot_ask = || format!("cannot ask {} where its libraries are", ruby.display());
@@ -59,11 +59,6 @@ impl Installed {
             bundler_requires: tagged(&answer, "bundler").collect::<Vec<_>>().join("\n"),
         })
     }
-}
-
-fn ruby_on_path() -> Option<PathBuf> {
-    let path = env::var_os("PATH")?;
-    env::split_paths(&path).map(|folder| folder.join("ruby")).find(|ruby| ruby.is_file())
 }
 
 fn changed_at(path: &Path) -> i64 {

@@ -11,6 +11,7 @@ mod decision_files;
 mod embedding;
 mod installed;
 mod libraries;
+mod objects;
 mod open_world;
 mod options;
 #[cfg(feature = "planted-faults")]
@@ -19,10 +20,14 @@ mod runtime;
 mod timings;
 mod toolchain;
 
-pub use build::{LinkError, assembly, build};
+use std::num::NonZeroUsize;
+
+pub use build::{LinkError, build};
+pub use cache::{cache_folder, clean_cache};
 pub use compilation::{Compilation, SourceErrors};
 pub use decision_files::{read_decisions, write_decisions};
 pub use embedding::Embedding;
+pub use objects::assembly;
 pub use open_world::{Cause, Opening};
 pub use options::{Backend, Evaluator, IntOverflow, Options};
 pub use spinel_frontend::Entry;
@@ -37,5 +42,14 @@ const STACK_BYTES: usize = 256 << 20;
 
 /// Runs `work` on the pool of threads that the compiler needs.
 pub fn with_threads<T: Send>(work: impl FnOnce() -> anyhow::Result<T> + Send) -> anyhow::Result<T> {
-    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build()?.install(work)
+    with_jobs(None, work)
+}
+
+/// The same, with a pool of a given size instead of a thread for each processor.
+pub fn with_jobs<T: Send>(
+    jobs: Option<NonZeroUsize>,
+    work: impl FnOnce() -> anyhow::Result<T> + Send,
+) -> anyhow::Result<T> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, NonZeroUsize::get));
+    pool.stack_size(STACK_BYTES).build()?.install(work)
 }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use indicatif::ProgressBar;
 use spinel_infer::analysis;
 use spinel_mir::Observer;
 use spinel_mir::decisions::Decisions;
@@ -70,6 +71,8 @@ pub struct Options {
     pub never_inline: Vec<String>,
     pub skipped_passes: Vec<String>,
     pub observer: Arc<dyn Observer + Send>,
+    /// Is told the phase, as its prefix, and how far it has come, as its message.
+    pub progress: ProgressBar,
 }
 
 impl Default for Options {
@@ -96,6 +99,7 @@ impl Default for Options {
             never_inline: Vec::new(),
             skipped_passes: Vec::new(),
             observer: Arc::new(analysis::Unobserved),
+            progress: ProgressBar::hidden(),
         }
     }
 }
