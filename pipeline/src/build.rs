@@ -72,7 +72,7 @@ fn link(
         tempfile::Builder::new().prefix(".spinel").tempdir_in(beside).with_context(cannot_write)?;
     let draft = scratch.path().join("program");
     let mut command = toolchain.command();
-    command.args(toolchain.linker_flag(&options.link_args, cache)?);
+    command.args(toolchain.linker_flags(&options.link_args, cache)?);
     command.args(["-no-pie", "-Wl,--gc-sections", "-Wl,-z,noexecstack", "-o"]).arg(&draft);
     command.args(inputs).args(&options.link_args).arg("-lm");
     toolchain.run(command).context(LinkError)?;

@@ -13,6 +13,10 @@ use crate::cache::{Cache, Key, stamp};
 /// The linkers that are faster than GNU ld, the fastest first, by their names for `-fuse-ld`.
 const FAST_LINKERS: [&str; 3] = ["mold", "lld", "gold"];
 
+/// Without this, lld discards `sp_calls`, to which only the symbols of its bounds refer. Linkers
+/// that do not know the flag keep such sections anyway.
+const KEEP_BOUNDED_SECTIONS: &str = "-Wl,-z,nostart-stop-gc";
+
 #[derive(Hash)]
 pub struct Toolchain {
     /// The command may be a launcher and then a compiler, as in `ccache cc`.
@@ -39,29 +43,38 @@ impl Toolchain {
         run(command, "the C compiler", "install one, or name yours with --cc")
     }
 
-    /// The flag that picks the fastest linker that this compiler can drive, unless the user has
-    /// picked one.
-    pub fn linker_flag(&self, link_args: &[OsString], cache: &Cache) -> Result<Option<String>> {
-        let picks_linker = |word: &OsString| {
-            ["-fuse-ld", "--ld-path"].iter().any(|flag| word.to_string_lossy().starts_with(flag))
+    /// The flags that pick the fastest linker that this compiler can drive, unless the user has
+    /// picked one, and those that the linker needs.
+    pub fn linker_flags(&self, link_args: &[OsString], cache: &Cache) -> Result<Vec<String>> {
+        let users_choice = self.words.iter().chain(link_args).rfind(|word| picks_linker(word));
+        let candidates: Vec<String> = match users_choice {
+            Some(flag) => vec![flag.to_string_lossy().into_owned()],
+            None => (FAST_LINKERS.iter())
+                .filter(|name| which::which(format!("ld.{name}")).is_ok())
+                .map(|name| format!("-fuse-ld={name}"))
+                .collect(),
         };
-        if self.words.iter().chain(link_args).any(picks_linker) {
-            return Ok(None);
-        }
-        let is_present = |name: &&str| which::which(format!("ld.{name}")).is_ok();
-        let present: Vec<&str> = FAST_LINKERS.into_iter().filter(is_present).collect();
-        let choice = cache.entry(Key::of(&(self, &present)), "linker", |choice| {
-            let mut flags = present.iter().map(|name| format!("-fuse-ld={name}"));
-            Ok(fs::write(choice, flags.find(|flag| self.can_link_with(flag)).unwrap_or_default())?)
+        let answer = cache.entry(Key::of(&(self, &candidates)), "linker", |answer| {
+            let linker = candidates.iter().find(|flag| self.links_with(&[flag.as_str()]));
+            let mut flags: Vec<&str> = linker.map(String::as_str).into_iter().collect();
+            flags.push(KEEP_BOUNDED_SECTIONS);
+            if !self.links_with(&flags) {
+                flags.pop();
+            }
+            Ok(fs::write(answer, flags.join("\n"))?)
         })?;
-        Ok(Some(fs::read_to_string(choice)?).filter(|flag| !flag.is_empty()))
+        Ok(fs::read_to_string(answer)?.lines().map(str::to_owned).collect())
     }
 
-    fn can_link_with(&self, flag: &str) -> bool {
+    fn links_with(&self, flags: &[&str]) -> bool {
         let mut command = self.command();
-        command.args([flag, "-Wl,--version"]);
+        command.args(flags).arg("-Wl,--version");
         self.run(command).is_ok()
     }
+}
+
+fn picks_linker(word: &OsString) -> bool {
+    ["-fuse-ld", "--ld-path"].iter().any(|flag| word.to_string_lossy().starts_with(flag))
 }
 
 /// Makes a relative path absolute, because the compiler is run in other folders.
