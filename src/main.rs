@@ -15,6 +15,10 @@ use spinel_pipeline::SourceErrors;
 
 use housekeeping::Chore;
 
+/// The passes make many small vectors, on several threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
     if words.get(1).is_some_and(|word| spinel_tools::is_tool(word)) {

@@ -57,8 +57,16 @@ fn declare(symbol: &Symbol, out: &mut String) -> fmt::Result {
     };
     let params: Vec<&str> = signature.params.iter().map(|&kind| type_name(kind)).collect();
     let params = if params.is_empty() { "void".to_owned() } else { params.join(", ") };
-    let label = symbol.public_name.as_ref().map_or(String::new(), |name| format!(r#" __asm__("\"{name}\"")"#));
-writeln!(out, "{} {}({params}){label};", signature.result.map_or("void", type_name), symbol.name)
+    let label = symbol
+        .public_name
+        .as_ref()
+        .map_or(String::new(), |name| format!(r#" __asm__("\"{name}\"")"#));
+    writeln!(
+        out,
+        "{} {}({params}){label};",
+        signature.result.map_or("void", type_name),
+        symbol.name
+    )
 }
 
 fn define(unit: &Unit, data: &Data, out: &mut String) -> fmt::Result {

@@ -1,7 +1,7 @@
 //! A whole program: the core library, the user's files and their bodies.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::hir::{Body, BodyId, Span};
 use crate::id_type;
@@ -59,6 +59,16 @@ impl MatchAliases {
 }
 
 impl Program {
+    pub fn is_core(&self, body: BodyId) -> bool {
+        self.files[self.bodies[body].file].is_core
+    }
+
+    /// Whether the file is a gem's, or the standard library's.
+    pub fn is_library(&self, file: &File) -> bool {
+        let path = Path::new(&file.real_path);
+        file.is_bundled() || self.library_folders.iter().any(|folder| path.starts_with(folder))
+    }
+
     pub fn new(primitives: Primitives) -> Self {
         Self {
             names: Names::default(),

@@ -27,6 +27,7 @@ pub struct Flow {
     pub uses_scope: bool,
     /// It makes an Array or a Hash, other than to hold its arguments.
     pub makes_containers: bool,
+    pub makes_calls: bool,
     /// The instructions in blocks that are not cold.
     pub size: usize,
 }
@@ -77,6 +78,7 @@ impl Flow {
             uses_block: ops().any(|op| matches!(op, Op::BlockValue)),
             uses_scope: ops().any(uses_scope),
             makes_containers: ops().any(|op| makes_container(program, op)),
+            makes_calls: ops().any(|op| matches!(op, Op::Call(_))),
             size: warm.map(|(_, block)| block.instrs.len() + 1).sum(),
             is_cold,
             graph,

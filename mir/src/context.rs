@@ -4,12 +4,13 @@ use spinel_frontend::hir::{Body, BodyId};
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::primitives::PrimitiveId;
 use spinel_frontend::program::Program;
-use spinel_infer::analysis::Analysis;
+use spinel_infer::analysis::{Analysis, InstanceId};
 use spinel_infer::flow::{Flow, Flows};
 use spinel_infer::world::World;
 
 use crate::Observer;
 use crate::decisions::{Decision, Decisions};
+use crate::effort::{self, Effort};
 use crate::intrinsics::Understood;
 
 #[derive(Clone, Copy)]
@@ -34,6 +35,7 @@ pub struct Context<'a> {
     pub decisions: &'a Decisions,
     pub settings: Settings<'a>,
     pub(crate) understood: IdVec<PrimitiveId, Option<Understood>>,
+    pub(crate) efforts: IdVec<InstanceId, Effort>,
 }
 
 impl<'a> Context<'a> {
@@ -48,7 +50,8 @@ impl<'a> Context<'a> {
         let primitives = program.primitives.iter();
         let understood =
             primitives.map(|(_, primitive)| Understood::named(&primitive.name)).collect();
-        Context { program, world, flows, analysis, decisions, settings, understood }
+        let efforts = effort::share_out(program, flows, analysis);
+        Context { program, world, flows, analysis, decisions, settings, understood, efforts }
     }
 
     pub fn body(&self, id: BodyId) -> &'a Body {
@@ -60,7 +63,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn is_core(&self, id: BodyId) -> bool {
-        self.program.files[self.body(id).file].is_core
+        self.program.is_core(id)
     }
 
     /// Asks the registry about an optimisation at `span` of `body`.

@@ -7,6 +7,7 @@
 mod build;
 mod context;
 pub mod decisions;
+mod effort;
 mod intrinsics;
 pub mod ir;
 mod layout;

@@ -8,6 +8,7 @@ use spinel_frontend::hir::{BlockId, Body, BodyId, Exit, HandlerKind, Literal, Op
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::Name;
 
+use super::primitives::Meaning;
 use super::solver::{Context, Field, Inputs, Solver, Store};
 use super::{Arm, Atom, InstanceId, Kind, Site, Type};
 use crate::flow::{Flow, reachable_handlers};
@@ -40,13 +41,24 @@ impl<'a> Solver<'a> {
             }
             self.interpret_block(&mut run, block);
         }
-        let instance = &mut self.out.instances[id];
         let warm = run.entries.keys().filter(|&&block| !run.flow.is_cold[block]);
-        instance.reached_size = warm.map(|&block| run.body.blocks[block].instrs.len() + 1).sum();
+        let instrs = warm.flat_map(|&block| &run.body.blocks[block].instrs);
+        let operations = instrs.filter(|instr| self.is_operation(&instr.op)).count();
+        let instance = &mut self.out.instances[id];
+        instance.operations = operations as u32;
         instance.reached =
             run.body.blocks.ids().map(|block| run.entries.contains_key(&block)).collect();
         instance.sites = run.sites.into_iter().collect();
         self.write(Store::Result(id), run.result);
+    }
+
+    fn is_operation(&self, op: &Op) -> bool {
+        match op {
+            Op::Primitive(id, _) => !self.meanings[*id].is_some_and(Meaning::is_test),
+            Op::NewArray(_) | Op::NewString(_) | Op::Concat(_) => true,
+            Op::GlobalGet(_) | Op::IvarSet { .. } => true,
+            _ => false,
+        }
     }
 
     fn start(&mut self, id: InstanceId) -> Run<'a> {
@@ -149,7 +161,10 @@ impl<'a> Solver<'a> {
             }),
             Op::NewCell(value) => {
                 let cell = Atom::Cell(self.birth(run, 0));
-                self.write(Store::Field(cell, Field::Element), run.vars[*value]);
+                // A local's first nil is seldom read, and one that is assigned is a store.
+                if run.vars[*value] != self.out.types.plain(Kind::Nil) {
+                    self.write(Store::Field(cell, Field::Element), run.vars[*value]);
+                }
                 self.out.types.of([cell])
             }
             Op::CellGet(cell) => self.read_field(run.id, run.vars[*cell], Field::Element),

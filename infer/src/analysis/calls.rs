@@ -1,25 +1,16 @@
 //! Dispatches calls, binds their arguments, and chooses each callee's context.
 
-use spinel_frontend::builtins::Builtin;
 use spinel_frontend::hir::{Args, BodyId, Call, Keywords, Params, Spread, Target};
 use spinel_frontend::names::Name;
 
 use super::body::Run;
-use super::solver::{Context, Field, Inputs, Solver, Store};
-use super::{Arm, Atom, InstanceId, Kind, Type};
+use super::solver::{Field, Inputs, Solver, Store};
+use super::{Arm, Atom, Kind, Type};
 use crate::binding::{self, Arguments, Source};
 use crate::world::{ClassId, ClassKind, Code, Method, Role, enclosing_body};
 
-/// A user method's copies may add up to this many instructions, but it may always have a few.
-const COPY_BUDGET: usize = 1500;
-const LEAST_COPIES: usize = 6;
-/// How far into the core an unknown argument is followed.
-const MAX_BLIND_DEPTH: usize = 2;
-/// The whole program may have this many instances for each of its own bodies, beyond a base.
-const INSTANCES_PER_BODY: usize = 120;
-const BASE_INSTANCES: usize = 40_000;
 /// A call on an unknown receiver is tried on the classes that define its name, if they are few.
-const MAX_GUESSES: usize = 24;
+const MAX_GUESSES: usize = 16;
 /// A call by an unknown name is tried on this many of the receiver's own methods.
 const MAX_NAMES: usize = 64;
 
@@ -141,7 +132,11 @@ impl<'a> Solver<'a> {
         sealed: bool,
         given: &Given,
     ) -> Type {
-        let mut result = if self.out.types.has_any(receiver) { Type::ANY } else { Type::EMPTY };
+        let mut result = Type::EMPTY;
+        if self.out.types.has_any(receiver) {
+            self.blind_names.insert(name);
+            result = Type::ANY;
+        }
         for (kind, this) in self.receivers(receiver, name) {
             let one = match self.find_method(kind, name, sealed) {
                 Some(method) => {
@@ -222,12 +217,10 @@ impl<'a> Solver<'a> {
                 Some(Role::Rare) => Type::EMPTY,
                 Some(role) if role != Role::Identity => return self.play_role(role, given),
                 _ => {
-                    let Some(inputs) = self.bind(run, body, this, given, true) else {
+                    let Some(mut inputs) = self.bind(run, body, this, given, true) else {
                         return Type::EMPTY;
                     };
-                    let is_lost = self.is_core(body) && self.is_lost(run, &inputs);
-                    arm.instance =
-                        (!is_lost).then(|| self.callee_instance(run, body, arm.kind, &inputs));
+                    arm.instance = self.callee_instance(run, body, arm.kind, &mut inputs);
                     arm.instance.map_or(Type::ANY, |callee| {
                         self.supply(callee, &inputs);
                         self.read(Store::Result(callee), run.id)
@@ -374,71 +367,5 @@ impl<'a> Solver<'a> {
                 .extend(known.iter().skip(leading).chain(given.more_positional.iter()));
         }
         (slots, forwarded)
-    }
-
-    pub fn callee_instance(
-        &mut self,
-        run: &Run,
-        body: BodyId,
-        kind: Kind,
-        inputs: &Inputs,
-    ) -> InstanceId {
-        let shape = Arguments {
-            positional: vec![(); inputs.forwarded.positional.len()],
-            keywords: inputs.forwarded.keywords.iter().map(|&(name, _)| (name, ())).collect(),
-        };
-        let flow = self.flows.of(self.program, body);
-        let block = if flow.uses_block { inputs.block } else { Type::EMPTY };
-        let types = [&[inputs.this, block], &inputs.slots[..]].concat();
-        let (context, has_room) = if self.is_core(body) {
-            if let Some(open) = self.recursion(run.id, body) {
-                return open;
-            }
-            let is_constructor = self
-                .world
-                .attached(kind.class())
-                .is_some_and(|module| module != ClassId::of(Builtin::Core));
-            let context = if flow.makes_containers || is_constructor {
-                Context::Site(run.id, run.site, kind, shape.clone())
-            } else {
-                Context::Types(types, inputs.forwarded.clone())
-            };
-            (context, self.progress[run.id].depth < self.settings.max_core_depth)
-        } else {
-            let allowed =
-                (COPY_BUDGET / flow.size.max(1)).max(LEAST_COPIES).min(self.settings.max_copies);
-            let copies = self.copies.get(&body).map_or(0, |&copies| copies as usize);
-            (Context::Types(types, inputs.forwarded.clone()), copies < allowed)
-        };
-        let key = (body, context);
-        let fits = self.contexts.contains_key(&key)
-            || (has_room && self.out.instances.len() < self.budget());
-        self.instance(body, if fits { key.1 } else { Context::Merged(kind, shape) }, Some(run.id))
-    }
-
-    fn budget(&self) -> usize {
-        let first =
-            self.program.entry.map_or(0, |entry| self.program.files[entry].bodies.start as usize);
-        BASE_INSTANCES + INSTANCES_PER_BODY * (self.program.bodies.len() - first)
-    }
-
-    /// Whether a core call is so far into the handling of unknown values that to follow it would teach nothing.
-    fn is_lost(&self, run: &Run, inputs: &Inputs) -> bool {
-        let types = &self.out.types;
-        let has_closure =
-            types.atoms(inputs.block).iter().any(|atom| matches!(atom, Atom::Closure(_)));
-        !has_closure
-            && self.progress[run.id].depth >= MAX_BLIND_DEPTH
-            && inputs.slots.contains(&Type::ANY)
-    }
-
-    /// The second instance of `body` up the chain of core calls that led here. One is allowed,
-    /// since an Array of Arrays is not recursion.
-    fn recursion(&self, from: InstanceId, body: BodyId) -> Option<InstanceId> {
-        let chain = std::iter::successors(Some(from), |&id| self.out.instances[id].parent);
-        let mut same =
-            chain.take(self.progress[from].depth).filter(|&id| self.out.instances[id].body == body);
-        let nearest = same.next()?;
-        same.next().map(|_| nearest)
     }
 }

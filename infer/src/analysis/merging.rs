@@ -1,16 +1,13 @@
-//! Tidies the finished analysis: merges instances that would compile to the same code, and weighs them.
+//! Merges the instances that would compile to the same code.
 
 use rustc_hash::FxHashMap;
-use spinel_frontend::hir::BodyKind;
+
 use spinel_frontend::ids::IdVec;
-use spinel_frontend::program::Program;
 
 use super::{Analysis, Instance, InstanceId, Kind, Type};
 
 /// Instances that differ only further down their calls than this are merged all the same.
 const ROUNDS: usize = 8;
-/// A block usually means a loop, whose iterator is inlined too.
-const BLOCK_WEIGHT: u32 = 6;
 
 /// Starts from one group for each body and signature, and splits those whose members
 /// call different groups. Every reference then goes to the first member of its group.
@@ -60,36 +57,4 @@ fn first_alike<K: std::hash::Hash + Eq>(
         .iter()
         .map(|(id, instance)| *firsts.entry(key(id, instance)).or_insert(id))
         .collect()
-}
-
-pub(super) fn weigh_all(analysis: &mut Analysis, program: &Program) {
-    let mut weighed = IdVec::filled(false, analysis.instances.len());
-    analysis.instances.ids().rev().for_each(|id| weigh(analysis, program, id, &mut weighed));
-}
-
-/// A recursive call finds its callee unfinished, and so too heavy to count as inlined.
-fn weigh(
-    analysis: &mut Analysis,
-    program: &Program,
-    id: InstanceId,
-    weighed: &mut IdVec<InstanceId, bool>,
-) {
-    if std::mem::replace(&mut weighed[id], true) {
-        return;
-    }
-    let arms = analysis.instances[id].sites.iter().map(|(_, arms)| arms.len().max(1) as u32);
-    let mut weight: u32 = arms.sum();
-    for callee in analysis.instances[id].callees().collect::<Vec<_>>() {
-        let body = &program.bodies[analysis.instances[callee].body];
-        if program.files[body.file].is_core && body.kind != BodyKind::Block {
-            continue;
-        }
-        weigh(analysis, program, callee, weighed);
-        weight = weight.saturating_add(match analysis.instances[callee].weight {
-            added if body.kind == BodyKind::Block => added.saturating_add(BLOCK_WEIGHT),
-            added if added <= Instance::LIGHT => added,
-            _ => 0,
-        });
-    }
-    analysis.instances[id].weight = weight;
 }

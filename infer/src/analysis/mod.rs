@@ -7,10 +7,13 @@
 //! reads, and runs again when that grows.
 
 mod body;
+mod callbacks;
 mod calls;
 mod causes;
 mod containers;
+mod contexts;
 mod entry_call;
+mod heat;
 mod merging;
 mod narrowing;
 mod primitives;
@@ -18,6 +21,7 @@ mod queries;
 mod settings;
 mod solver;
 mod types;
+mod weights;
 
 use std::collections::BTreeMap;
 
@@ -29,6 +33,7 @@ use spinel_frontend::names::Name;
 use spinel_frontend::program::Program;
 
 pub use causes::{Cause, Explainer};
+pub use heat::Heat;
 pub use settings::{EntryCall, Frame, Observer, Settings, Unobserved};
 pub use solver::run;
 pub use types::{Atom, Birth, Kind, Type, Types};
@@ -64,9 +69,9 @@ pub struct Instance {
     pub captures: Vec<Type>,
     pub result: Type,
     pub reached: IdVec<BlockId, bool>,
-    /// The instructions in reached blocks that are not cold.
-    pub reached_size: usize,
-    /// The calls that it makes, counting those of its blocks and of small methods of the user's.
+    /// The primitives that it runs, other than tests.
+    pub operations: u32,
+    /// How much code it comes to, counting its blocks and the light methods that it calls.
     pub weight: u32,
     pub sites: Vec<(Site, Vec<Arm>)>,
     /// What each instruction gives, in the user's code only.
@@ -109,7 +114,7 @@ impl Instance {
             captures: Vec::new(),
             result: Type::EMPTY,
             reached: IdVec::default(),
-            reached_size: 0,
+            operations: 0,
             weight: u32::MAX,
             sites: Vec::new(),
             values: BTreeMap::new(),
@@ -122,6 +127,11 @@ impl Instance {
         self.sites
             .binary_search_by_key(&site, |(site, _)| *site)
             .map_or(&[], |index| &self.sites[index].1)
+    }
+
+    /// Counts a call once for each of its arms.
+    pub fn calls(&self) -> u32 {
+        self.sites.iter().map(|(_, arms)| arms.len().max(1) as u32).sum()
     }
 
     /// The methods that it calls, the blocks that it makes and the bodies that it opens.

@@ -32,6 +32,11 @@ pub(super) enum Meaning {
 }
 
 impl Meaning {
+    pub fn is_test(self) -> bool {
+        use Meaning::{Is, IsFalsy, IsFixnum, IsKindOf, IsSame, IsUndefined};
+        matches!(self, Is(_) | IsFixnum | IsUndefined | IsFalsy | IsKindOf | IsSame)
+    }
+
     pub fn named(name: &str) -> Option<Meaning> {
         Some(match name {
             "is_nil" => Meaning::Is(Builtin::NilClass),

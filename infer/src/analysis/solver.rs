@@ -3,17 +3,17 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spinel_frontend::hir::{BodyId, Op, Target};
+use spinel_frontend::hir::BodyId;
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::Name;
 use spinel_frontend::primitives::PrimitiveId;
-use spinel_frontend::program::Program;
+use spinel_frontend::program::{FileId, Program};
 
 use super::containers::Shape;
 use super::primitives::Meaning;
 use super::{
     Analysis, Atom, Birth, Frame, Instance, InstanceId, Kind, Observer, Settings, Site, Type,
-    merging,
+    contexts, merging, weights,
 };
 use crate::binding::Arguments;
 use crate::flow::Flows;
@@ -21,6 +21,11 @@ use crate::world::{ClassId, World};
 
 /// How many instances may be in progress, one inside another, before new ones wait their turn.
 const MAX_NESTING: usize = 200;
+/// An instance runs at once when its inputs grow, this many times. Then it waits for more growth.
+const EAGER_RUNS: u32 = 3;
+/// Past this many runs, an instance keeps the prediction that it has.
+const MAX_RUNS: u32 = 40;
+const MAX_COARSE_RUNS: u32 = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(super) enum Field {
@@ -62,6 +67,8 @@ pub(super) enum Context {
     Types(Vec<Type>, Arguments<Type>),
     /// Whatever is left, for one kind of receiver.
     Merged(Kind, Arguments<()>),
+    /// Whatever is left after that.
+    Shared(Arguments<()>),
     CreatedIn(InstanceId),
 }
 
@@ -83,6 +90,8 @@ pub(super) struct Progress {
     pub depth: usize,
     /// It no longer waits for values that have no type yet.
     pub is_forced: bool,
+    pub is_coarse: bool,
+    runs: u32,
     is_queued: bool,
     is_running: bool,
 }
@@ -102,6 +111,9 @@ pub(super) struct Solver<'a> {
     pub shapes: IdVec<Birth, Shape>,
     /// The user's classes that have instances.
     pub instantiated: BTreeSet<ClassId>,
+    /// The names that are called on unknown receivers.
+    pub blind_names: BTreeSet<Name>,
+    pub coarse_files: IdVec<FileId, bool>,
     stores: FxHashMap<Store, Contents>,
     reads: FxHashSet<(Store, InstanceId)>,
     queue: VecDeque<InstanceId>,
@@ -135,6 +147,8 @@ pub fn run(
         births: FxHashMap::default(),
         shapes: IdVec::default(),
         instantiated: BTreeSet::new(),
+        blind_names: BTreeSet::new(),
+        coarse_files: contexts::coarse_files(program),
         stores: FxHashMap::default(),
         reads: FxHashSet::default(),
         queue: VecDeque::new(),
@@ -149,7 +163,6 @@ pub fn run(
     }
     solver.settle();
     solver.add_callbacks();
-    solver.settle();
     if let Some(call) = &settings.call {
         let called = solver.start_call(call);
         solver.out.roots.extend(called.iter());
@@ -161,7 +174,7 @@ pub fn run(
 
 impl Solver<'_> {
     pub fn is_core(&self, body: BodyId) -> bool {
-        self.program.files[self.program.bodies[body].file].is_core
+        self.program.is_core(body)
     }
 
     /// Finds or makes an instance. A new one runs when it is first supplied.
@@ -175,11 +188,12 @@ impl Solver<'_> {
         if let Some(&id) = self.contexts.get(&key) {
             return id;
         }
-        let depth = parent
-            .filter(|_| self.is_core(body))
-            .map_or(0, |parent| self.progress[parent].depth + 1);
+        let (depth, is_coarse) = match parent.filter(|_| self.is_core(body)) {
+            Some(parent) => (self.progress[parent].depth + 1, self.progress[parent].is_coarse),
+            None => (0, self.coarse_files[self.program.bodies[body].file]),
+        };
         let copies = self.copies.entry(body).or_default();
-        self.progress.push(Progress { depth, ..Progress::default() });
+        self.progress.push(Progress { depth, is_coarse, ..Progress::default() });
         let id = self.out.instances.push(Instance::new(self.program, body, *copies, parent));
         *copies += 1;
         self.contexts.insert(key, id);
@@ -193,7 +207,8 @@ impl Solver<'_> {
         }
         let is_new = self.out.instances[id].reached.is_empty();
         if self.join_inputs(id, given) || is_new {
-            if self.progress[id].is_running || self.nesting >= MAX_NESTING {
+            let Progress { is_running, runs, .. } = self.progress[id];
+            if is_running || runs >= EAGER_RUNS || self.nesting >= MAX_NESTING {
                 self.enqueue(id);
             } else {
                 self.run_instance(id);
@@ -247,7 +262,9 @@ impl Solver<'_> {
     }
 
     pub fn enqueue(&mut self, id: InstanceId) {
-        if !std::mem::replace(&mut self.progress[id].is_queued, true) {
+        let progress = &mut self.progress[id];
+        let most = if progress.is_coarse { MAX_COARSE_RUNS } else { MAX_RUNS };
+        if progress.runs < most && !std::mem::replace(&mut progress.is_queued, true) {
             self.queue.push_back(id);
         }
     }
@@ -271,6 +288,7 @@ impl Solver<'_> {
 
     fn run_instance(&mut self, id: InstanceId) {
         self.nesting += 1;
+        self.progress[id].runs += 1;
         self.waiting.remove(&id);
         (self.progress[id].is_queued, self.progress[id].is_running) = (false, true);
         self.observer.entered(&self.frame(id));
@@ -280,50 +298,9 @@ impl Solver<'_> {
         self.nesting -= 1;
     }
 
-    /// Not every path through the core library is followed. So each method of the user's that the
-    /// core calls by name, and that has no instance yet, gets one for unknown arguments.
-    fn add_callbacks(&mut self) {
-        let core_bodies =
-            self.program.bodies.values().filter(|body| self.program.files[body.file].is_core);
-        let instrs =
-            core_bodies.flat_map(|body| body.blocks.values()).flat_map(|block| &block.instrs);
-        let names: BTreeSet<Name> = instrs
-            .filter_map(|instr| match &instr.op {
-                Op::Call(call) => match call.target {
-                    Target::Method { name, sealed: false, .. } => Some(name),
-                    _ => None,
-                },
-                _ => None,
-            })
-            .collect();
-        let mut callbacks = Vec::new();
-        for &class in &self.instantiated {
-            let bodies =
-                names.iter().filter_map(|&name| self.world.lookup(class, name)?.code.body());
-            callbacks.extend(
-                bodies
-                    .filter(|body| !self.is_core(*body) && !self.copies.contains_key(body))
-                    .map(|body| (class, body)),
-            );
-        }
-        for (class, body) in callbacks {
-            let id = self.instance(
-                body,
-                Context::Merged(Kind::Object(class), Arguments::default()),
-                None,
-            );
-            let (this, slots) = (
-                self.out.types.plain(Kind::Object(class)),
-                vec![Type::ANY; self.out.instances[id].slots.len()],
-            );
-            self.out.roots.push(id);
-            self.supply(id, &Inputs { this, block: Type::ANY, slots, ..Inputs::default() });
-        }
-    }
-
     /// Runs to a fixpoint. Then the instances that still wait for a type go on without it, a
     /// generation at a time, since what one finds is often what those it created were waiting for.
-    fn settle(&mut self) {
+    pub fn settle(&mut self) {
         loop {
             while let Some(id) = self.queue.pop_front() {
                 if self.progress[id].is_queued {
@@ -339,6 +316,7 @@ impl Solver<'_> {
                     self.waiting.insert(id);
                 } else {
                     self.progress[id].is_forced = true;
+                    self.progress[id].runs = self.progress[id].runs.min(EAGER_RUNS);
                     self.enqueue(id);
                 }
             }
@@ -369,7 +347,7 @@ impl Solver<'_> {
                 .for_each(|(slot, &held)| *slot = held);
         }
         merging::merge_equal(&mut self.out);
-        merging::weigh_all(&mut self.out, self.program);
+        weights::weigh_all(&mut self.out, self.program);
         self.out
     }
 }

@@ -20,6 +20,7 @@ id_type!(
 const MAX_DETAILED_ATOMS: usize = 24;
 /// Past this many classes, it is `Any`.
 const MAX_ATOMS: usize = 48;
+const MAX_BLURRED_KINDS: usize = 2;
 
 /// What a call dispatches on. Fixnums and Bignums share a class, but little code.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
@@ -144,6 +145,15 @@ impl Types {
         }
         let kept: Vec<Atom> = self.atoms(of).iter().copied().filter(|&atom| keep(atom)).collect();
         self.of(kept)
+    }
+
+    /// Only the kinds, and `Any` if they are many. There are few such types.
+    pub fn blurred(&mut self, of: Type) -> Type {
+        if self.has_any(of) || self.kinds(of).len() > MAX_BLURRED_KINDS {
+            return Type::ANY;
+        }
+        let plain = self.atoms(of).iter().map(|atom| atom.kind().map_or(*atom, Atom::Plain));
+        self.of(plain.collect::<Vec<_>>())
     }
 
     pub fn join(&mut self, left: Type, right: Type) -> Type {

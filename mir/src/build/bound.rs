@@ -22,9 +22,6 @@ use crate::ir::{
 };
 use crate::layout::call_flags::{IMPLICIT, SEALED};
 
-/// Past this many receiver classes, the runtime's cache is as quick as a chain of guards.
-const MAX_ARMS: usize = 10;
-
 /// What a call asks for.
 #[derive(Clone, Copy)]
 struct Selector {
@@ -176,7 +173,7 @@ impl<'a> Builder<'a> {
         for &arm in &arms {
             match self
                 .target(request, selector, args, arm, arms.len())
-                .filter(|_| arms.len() <= MAX_ARMS)
+                .filter(|_| arms.len() <= self.max_arms())
             {
                 Some(target) => targets.push(target),
                 None => unbound.push(arm),

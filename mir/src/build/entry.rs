@@ -76,8 +76,10 @@ impl Builder<'_> {
         let runs_once = matches!(self.context.body(body).kind, BodyKind::File | BodyKind::Class);
         match self.function.key {
             FunctionKey::Generic(_) if entries.is_empty() => {
-                self.function.is_optimised =
-                    self.context.settings.optimise && self.context.is_core(body) && !runs_once;
+                self.function.is_optimised = self.context.settings.optimise
+                    && self.context.is_core(body)
+                    && !runs_once
+                    && !self.context.is_seldom_run(body);
                 let (inputs, forwarded) = self.receive_generic();
                 self.run_inputs(inputs, forwarded, None);
             }

@@ -53,6 +53,8 @@ impl<'a> Builder<'a> {
     pub fn run(&mut self, given: Activation) -> Value {
         let Some(start) = self.cursor else { return self.nil() };
         let (was_cold, place, loop_depth) = (self.is_cold(), self.place, self.loop_depth);
+        let outer_effort = self.effort;
+        self.effort = self.effort_in(&given);
         let mut frame = self.new_frame(given, start.known);
         self.stack.push(frame.given.body);
         self.go_to(&mut frame, hir::BlockId(0));
@@ -63,7 +65,7 @@ impl<'a> Builder<'a> {
             self.build_block(&mut frame, id);
         }
         self.stack.pop();
-        (self.place, self.loop_depth) = (place, loop_depth);
+        (self.place, self.loop_depth, self.effort) = (place, loop_depth, outer_effort);
         let result = self.meet_value(frame.returns);
         self.set_cold(was_cold);
         result

@@ -24,6 +24,7 @@ use spinel_infer::analysis::InstanceId;
 pub use entry::{Convention, GENERIC_PARAMS};
 
 use crate::Context;
+use crate::effort::Effort;
 use crate::ir::{Function, FunctionKey, PlaceId, Premise, PremiseId, ROOT, RegionId, Test, Value};
 use crate::proof::Facts;
 use cursor::Edge;
@@ -65,6 +66,7 @@ struct Builder<'a> {
     region: RegionId,
     trust: Trust,
     loop_depth: u32,
+    effort: Effort,
     /// How many blocks there were when the user's code last made a call.
     core_start: usize,
     /// The bodies that are being built, outermost first.
@@ -93,6 +95,7 @@ pub fn build(context: &Context, key: FunctionKey, entries: &[InstanceId]) -> Fun
         region: ROOT,
         trust: Trust::Nothing,
         loop_depth: 0,
+        effort: Effort::Frugal,
         core_start: 0,
         stack: Vec::new(),
         unwind_scopes: Vec::new(),

@@ -1,15 +1,17 @@
 //! The builder's judgement calls: what to inline, and what to guess. They affect only speed.
 
 use spinel_frontend::builtins::Builtin;
-use spinel_frontend::hir::{self, BodyId};
+use spinel_frontend::hir::{self, BodyId, BodyKind};
 use spinel_frontend::names::Name;
 use spinel_infer::analysis::{Arm, Instance, InstanceId, Kind};
 use spinel_infer::world::{ClassId, Role};
 
 use super::entry::kind_test;
+use super::frame::Activation;
 use super::{Builder, Closure};
 use crate::Context;
 use crate::decisions::Decision;
+use crate::effort::Effort;
 use crate::intrinsics::Understood;
 use crate::ir::{Test, Value};
 use crate::proof::{Kinds, Proof};
@@ -20,12 +22,22 @@ const ROOMY_FUNCTION: usize = 3000;
 /// Past this many, not even those are, which bounds the time that any function takes.
 const LARGEST_FUNCTION: usize = 30_000;
 
-/// The most HIR instructions that a core method may have in the blocks that are expected to run.
-const TINY_CORE: usize = 24;
-const SMALL_CORE: usize = 50;
-const CORE_WITH_BLOCK: usize = 160;
-/// Once one call of the core library has grown to this many blocks, only its smallest helpers are inlined.
-const CORE_EXPANSION: usize = 120;
+/// Past this many receiver classes, the runtime's cache is as quick as a chain of guards.
+const MAX_ARMS: usize = 10;
+const MAX_FRUGAL_ARMS: usize = 2;
+
+/// The greatest weight of a core method that is inlined.
+const TINY_CORE: u32 = 5;
+const SMALL_CORE: u32 = Instance::LIGHT;
+const FRUGAL_ITERATOR: u32 = 24;
+const ITERATOR: u32 = 90;
+
+/// The same where nothing is predicted, in HIR instructions.
+const TINY_BODY: usize = 24;
+const SMALL_BODY: usize = 50;
+const ITERATOR_BODY: usize = 160;
+/// Such inlining stops once one call has grown to this many blocks.
+const BLIND_EXPANSION: usize = 10;
 
 /// The most calls that a method of the user's may make, counting those that it inlines.
 const TINY_METHOD: u32 = 4;
@@ -44,17 +56,34 @@ impl Context<'_> {
         Role::of_body(self.program, body) == Some(Role::Rare)
     }
 
+    /// Whether a core body is a slow path, or is in a file that declares itself one.
+    pub fn is_seldom_run(&self, body: BodyId) -> bool {
+        let file = &self.program.files[self.body(body).file];
+        self.is_rare(file.main) || self.flows.raisers.bodies.contains(&body)
+    }
+
     /// Whether an instance may have a function of its own.
     pub fn may_specialise(&self, instance: InstanceId) -> bool {
         let id = self.analysis.instances[instance].body;
         let body = self.body(id);
-        !self.is_core(id)
+        self.efforts[instance] > Effort::None
             && !body.params.forwards
             && self.allows(Decision::Specialise, id, body.span)
     }
 }
 
 impl Builder<'_> {
+    /// An inlined method gets its caller's effort, but a block may be hotter than its maker.
+    pub fn effort_in(&self, given: &Activation) -> Effort {
+        let is_block = self.context.body(given.body).kind == BodyKind::Block;
+        let own = given.instance.filter(|_| is_block || self.stack.is_empty());
+        own.map_or(self.effort, |id| self.context.efforts[id].max(self.effort))
+    }
+
+    pub fn max_arms(&self) -> usize {
+        if self.effort == Effort::Full { MAX_ARMS } else { MAX_FRUGAL_ARMS }
+    }
+
     pub fn should_inline(
         &self,
         body: BodyId,
@@ -79,18 +108,9 @@ impl Builder<'_> {
         let flow = self.context.flow(body);
         let facts = instance.map(|id| &self.context.analysis.instances[id]);
         let takes_closure = flow.uses_block && self.closures.contains_key(&block);
-        let is_roomy = size < ROOMY_FUNCTION && arms <= 2;
+        let is_roomy = self.effort == Effort::Full && size < ROOMY_FUNCTION && arms <= 2;
         if is_core {
-            if self.context.is_rare(body) || self.context.flows.raisers.bodies.contains(&body) {
-                return false;
-            }
-            let is_sprawling = size - self.core_start > CORE_EXPANSION && !takes_closure;
-            let limit = match (is_roomy && !is_sprawling, takes_closure) {
-                (false, _) => TINY_CORE,
-                (true, false) => SMALL_CORE,
-                (true, true) => CORE_WITH_BLOCK,
-            };
-            return facts.map_or(flow.size, |facts| facts.reached_size) <= limit;
+            return self.should_inline_core(body, facts, is_roomy, takes_closure);
         }
         let limit = match (is_roomy, takes_closure) {
             (false, _) => TINY_METHOD,
@@ -102,6 +122,37 @@ impl Builder<'_> {
         facts.is_some_and(|facts| facts.weight <= limit)
     }
 
+    fn should_inline_core(
+        &self,
+        body: BodyId,
+        facts: Option<&Instance>,
+        is_roomy: bool,
+        takes_closure: bool,
+    ) -> bool {
+        if self.context.is_rare(body) || self.context.is_seldom_run(body) {
+            return false;
+        }
+        if let Some(facts) = facts {
+            let limit = match (is_roomy, takes_closure) {
+                (false, false) => TINY_CORE,
+                (true, false) => SMALL_CORE,
+                (false, true) => FRUGAL_ITERATOR,
+                (true, true) => ITERATOR,
+            };
+            return facts.weight <= limit;
+        }
+        let flow = self.context.flow(body);
+        let has_room = self.function.blocks.len() - self.core_start <= BLIND_EXPANSION;
+        let has_fast_path = self.first_test_of(body, 0).is_some() && !flow.has_loop();
+        let limit = match (takes_closure, has_fast_path) {
+            (true, _) => ITERATOR_BODY,
+            (false, true) if has_room || self.loop_depth > 0 => SMALL_BODY,
+            _ if has_room || !flow.makes_calls => TINY_BODY,
+            _ => 0,
+        };
+        flow.size <= limit
+    }
+
     pub fn is_rare(&self, arm: &Arm) -> bool {
         let method = self.context.world.lookup(arm.kind.class(), arm.name);
         method
@@ -111,7 +162,7 @@ impl Builder<'_> {
     pub fn should_inline_block(&self, closure: &Closure) -> bool {
         let weight = closure.instance.map(|id| self.context.analysis.instances[id].weight);
         let is_small = weight
-            .map_or(self.context.flow(closure.body).size <= SMALL_CORE, |weight| {
+            .map_or(self.context.flow(closure.body).size <= SMALL_BODY, |weight| {
                 weight <= SMALL_METHOD
             });
         self.stack.len() < 2 * MAX_INLINE_DEPTH

@@ -1,4 +1,6 @@
 # The self, scope and local variables at a call of `binding`.
+Primitive.declares :rare
+
 class Binding
   class << self
     undef new, allocate

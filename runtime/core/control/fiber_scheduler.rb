@@ -1,4 +1,6 @@
 # A program's own scheduler, which takes over when a non-blocking fiber would block.
+Primitive.declares :rare
+
 class Fiber
   class << self
     def scheduler = Primitive.get(Thread.current, :fiber_scheduler)

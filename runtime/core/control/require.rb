@@ -1,4 +1,6 @@
 # Loading files: those that were compiled into the program, or else, by the evaluator, any other.
+Primitive.declares :rare
+
 module Core
   module Loader
     BUILT_IN_FEATURES = %w[enumerator thread fiber rational complex set ruby2_keywords].freeze

@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 module Kernel
   module_function
 

@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 class SystemCallError < StandardError
   def self.new(*args)
     return super unless Primitive.same?(self, SystemCallError)

@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 module Core
   # Formats an exception as an uncaught one is printed.
   class ErrorReport

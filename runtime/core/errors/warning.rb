@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 module Warning
   def self.categories = %i[deprecated experimental performance strict_unused_block]
   def self.[](category) = Core.warning_enabled?(Core.warning_category(category))

@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 module Core
   # The class of ARGF: the files named in ARGV, read one after another, or else the standard input.
   class Arguments

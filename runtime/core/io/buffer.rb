@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 class IO
   # A range of bytes in @store, which is a String or a memory map. A slice has its source's store.
   class Buffer

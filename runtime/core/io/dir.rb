@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 class Dir
   include Enumerable
 

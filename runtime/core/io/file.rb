@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 class File
   def initialize(path, mode = nil, permissions = nil, **options)
     raise "reinitializing File" if @fd

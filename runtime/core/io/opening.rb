@@ -1,4 +1,6 @@
 # The class methods of IO, which open streams or use whole files.
+Primitive.declares :rare
+
 class IO
   class << self
     def for_fd(...)

@@ -1,4 +1,6 @@
 # A path as a value. Its text is the visible variable @path, which Marshal and YAML use.
+Primitive.declares :rare
+
 class Pathname
   class << self
     def getwd = new(Dir.getwd)

@@ -1,4 +1,6 @@
 # The methods of File that work on the text of paths.
+Primitive.declares :rare
+
 class File
   SEPARATOR = "/"
   Separator = SEPARATOR

@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 module Core
   # Lays a value out as `pp` does: on one line if it fits, or else with a line for each part.
   class PrettyPrinter

@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 class File
   class Stat
     include Comparable

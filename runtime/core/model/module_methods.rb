@@ -1,4 +1,6 @@
 # Defining, hiding and listing a module's methods.
+Primitive.declares :rare
+
 module Core
   PUBLIC = 0
   PROTECTED = 1

@@ -1,4 +1,6 @@
 # A module keeps its refinements in @refinements. A scope keeps a list of such lists.
+Primitive.declares :rare
+
 class Refinement < Module
   def target = @target
   def to_s = "#<refinement:#{@target.inspect}@#{@holder.inspect}>"

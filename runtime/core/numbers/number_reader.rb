@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 module Core
   # Reads a Rational or a Complex from the start of a String. What fails to read gives nil.
   class NumberReader

@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 module Core
   # The arguments of spawn or exec, checked, and the steps that carry them out.
   class Command

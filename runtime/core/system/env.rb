@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 ENV = Object.new
 
 module Core

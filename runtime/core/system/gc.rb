@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 module GC
   # The collector keeps no figures for a profile beyond its total time.
   module Profiler

@@ -1,4 +1,6 @@
 # The users and groups that the process runs as.
+Primitive.declares :rare
+
 module Core
   # Takes a number or a name.
   def self.account_id(account, is_group)

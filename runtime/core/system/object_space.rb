@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 module ObjectSpace
   module_function
 

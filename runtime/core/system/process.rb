@@ -1,4 +1,6 @@
 # The constants have Linux's values.
+Primitive.declares :rare
+
 module Process
   WNOHANG = 1
   WUNTRACED = 2

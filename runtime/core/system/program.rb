@@ -1,4 +1,6 @@
 # The program's identity, its special variables, and its end.
+Primitive.declares :rare
+
 RUBY_ENGINE = "spinel"
 RUBY_ENGINE_VERSION = Primitive.program_version.freeze
 RUBY_VERSION = "4.0.6"

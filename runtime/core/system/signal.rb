@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 module Signal
   module_function
 

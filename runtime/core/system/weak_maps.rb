@@ -1,4 +1,6 @@
 # These hold the ids of objects, which keep nothing alive.
+Primitive.declares :rare
+
 module Core
   # An id, or an immediate value inside an Array.
   def self.to_weak(value) = Primitive.immediate?(value) ? [value] : Primitive.object_id(value)

@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 class Encoding
   # Converts a stream piece by piece, and reports each error rather than only raising it.
   class Converter

@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 class Encoding
   class ConverterNotFoundError < EncodingError
   end

@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 module Core
   # A Time's zone is :local, :utc, an offset in seconds, or an object that converts times.
   module Zone

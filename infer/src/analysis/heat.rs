@@ -1,0 +1,83 @@
+//! Guesses how often each instance runs, from the loops and branches on the way to it.
+
+use std::collections::BinaryHeap;
+
+use spinel_frontend::hir::{BlockId, Body, BodyKind, Op};
+use spinel_frontend::ids::IdVec;
+use spinel_frontend::program::Program;
+
+use super::{Analysis, Instance, InstanceId};
+use crate::flow::{Flow, Flows};
+
+/// Grows by one each time that a count doubles. The top level has 0.
+pub type Heat = i32;
+
+const LOOP: Heat = 4;
+/// Most blocks are the bodies of loops, but not all.
+const BLOCK: Heat = 3;
+/// Recursion would otherwise grow hotter for ever.
+const HOTTEST: Heat = 40;
+
+impl Analysis {
+    /// None for an instance that nothing calls.
+    pub fn heats(&self, program: &Program, flows: &Flows) -> IdVec<InstanceId, Option<Heat>> {
+        let mut heats = IdVec::filled(None, self.instances.len());
+        let of_root = |&root: &InstanceId| match program.bodies[self.instances[root].body].kind {
+            BodyKind::File => (0, root),
+            _ => (LOOP, root),
+        };
+        let mut pending: BinaryHeap<(Heat, InstanceId)> = self.roots.iter().map(of_root).collect();
+        while let Some((heat, id)) = pending.pop() {
+            if heats[id] >= Some(heat) {
+                continue;
+            }
+            heats[id] = Some(heat);
+            let instance = &self.instances[id];
+            let (body, flow) = (&program.bodies[instance.body], flows.of(program, instance.body));
+            for (callee, change) in changes_of_heat(instance, body, flow) {
+                pending.push(((heat + change).min(HOTTEST), callee));
+            }
+        }
+        heats
+    }
+}
+
+/// How much hotter than an instance each of its callees is.
+fn changes_of_heat(instance: &Instance, body: &Body, flow: &Flow) -> Vec<(InstanceId, Heat)> {
+    let heats = block_heats(instance, body, flow);
+    let mut changes: Vec<_> = instance.opened.iter().map(|&opened| (opened, 0)).collect();
+    for ((block, _), arms) in &instance.sites {
+        let share = heats[*block] - arms.len().max(1).ilog2() as Heat;
+        changes.extend(arms.iter().filter_map(|arm| Some((arm.instance?, share))));
+    }
+    for (id, block) in body.blocks.iter() {
+        for instr in &block.instrs {
+            if let Op::Closure { body, .. } = instr.op {
+                let closure = instance.closures.get(&body);
+                changes.extend(closure.map(|&closure| (closure, heats[id] + BLOCK)));
+            }
+        }
+    }
+    changes
+}
+
+/// Takes each way of a branch to be as likely as the other, and each loop to end.
+fn block_heats(instance: &Instance, body: &Body, flow: &Flow) -> IdVec<BlockId, Heat> {
+    let is_warm = |id: &BlockId| instance.reached.get(*id) == Some(&true) && !flow.is_cold[*id];
+    let mut chances = IdVec::filled(0.0_f32, body.blocks.len());
+    chances[BlockId(0)] = 1.0;
+    for &id in &flow.graph.order {
+        chances[id] = chances[id].min(chances[flow.graph.parent(id)]);
+        let targets: Vec<BlockId> = body.blocks[id].exit.targets().filter(is_warm).collect();
+        let leaves_loop = targets.iter().any(|&next| flow.loop_depth[next] < flow.loop_depth[id]);
+        let share = chances[id] / if leaves_loop { 1.0 } else { targets.len() as f32 };
+        for next in targets.into_iter().filter(|&next| flow.graph.rank(next) > flow.graph.rank(id))
+        {
+            chances[next] += share;
+        }
+    }
+    let heat_of = |(id, chance): (BlockId, &f32)| {
+        (chance.log2() as Heat).max(-2 * LOOP) + LOOP * flow.loop_depth[id] as Heat
+    };
+    chances.iter().map(heat_of).collect()
+}
