@@ -3,6 +3,7 @@
 //! This crate knows Ruby's syntax and the runtime's two tables (primitives and
 //! built-in classes). It knows nothing of types or machines.
 
+pub mod blame;
 pub mod builtins;
 pub mod hir;
 pub mod ids;

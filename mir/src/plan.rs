@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use rayon::prelude::*;
+use spinel_frontend::blame::Blame;
 use spinel_frontend::hir::{BodyId, BodyKind};
 use spinel_frontend::program::FileId;
 use spinel_infer::analysis::InstanceId;
@@ -86,6 +87,7 @@ pub fn user_units(context: &Context, functions: &[Function], load_path: &[PathBu
 }
 
 fn compile(context: &Context, key: FunctionKey, entries: &[InstanceId]) -> Function {
+    let _blame = Blame(context.program, key.body(context));
     let mut function = build(context, key, entries);
     passes::run(context, &mut function);
     function

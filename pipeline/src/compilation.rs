@@ -89,6 +89,8 @@ impl<'a> Compilation<'a> {
         let timings = Timings::new(options.progress.clone());
         let mut program =
             timings.time("front end", || spinel_frontend::load(&request)).map_err(SourceErrors)?;
+        #[cfg(feature = "planted-faults")]
+        crate::planted::in_front_end(&mut program);
         let embedding = Embedding::new(&program, libraries.answer()?, &options.embedded)?;
         let (warnings, errors): (Vec<_>, Vec<_>) = (program.missing_features.iter())
             .map(|missing| libraries.report(&program, missing, &load_path))

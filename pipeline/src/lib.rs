@@ -10,6 +10,7 @@ mod core_library;
 mod decision_files;
 mod embedding;
 mod installed;
+mod internal_error;
 mod libraries;
 mod objects;
 mod open_world;
@@ -51,5 +52,6 @@ pub fn with_jobs<T: Send>(
     work: impl FnOnce() -> anyhow::Result<T> + Send,
 ) -> anyhow::Result<T> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, NonZeroUsize::get));
-    pool.stack_size(STACK_BYTES).build()?.install(work)
+    let pool = pool.stack_size(STACK_BYTES).build()?;
+    internal_error::catch(|| pool.install(work))
 }

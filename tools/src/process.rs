@@ -4,13 +4,15 @@ use std::io::{IsTerminal, Read, Seek, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Condvar, Mutex, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use anyhow::{Context, Result};
 
-/// A program that prints more than this is cut off there.
+/// A program that prints more than this is stopped, as one that never ends.
 const MAX_OUTPUT_BYTES: u64 = 256 << 20;
+/// How often the size of the output is looked at.
+const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Ending {
@@ -106,6 +108,14 @@ pub fn run(mut command: Command, input: &Input, timeout: Duration) -> Result<Out
         .stdin(Stdio::piped())
         .stdout(stdout.try_clone()?)
         .stderr(stderr.try_clone()?);
+    // Its own group gets no Ctrl-C from the terminal, so the child has to follow this process out.
+    // SAFETY: prctl is safe to call between fork and exec.
+    unsafe {
+        command.pre_exec(|| {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            Ok(())
+        })
+    };
     let mut child = command
         .spawn()
         .with_context(|| format!("cannot run {}", command.get_program().display()))?;
@@ -114,7 +124,13 @@ pub fn run(mut command: Command, input: &Input, timeout: Duration) -> Result<Out
 
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || sender.send(child.wait()));
-    let status = receiver.recv_timeout(timeout).ok().transpose()?;
+    let (start, mut status) = (Instant::now(), None);
+    while status.is_none()
+        && let Some(left) = timeout.checked_sub(start.elapsed())
+        && stdout.metadata()?.len().max(stderr.metadata()?.len()) < MAX_OUTPUT_BYTES
+    {
+        status = receiver.recv_timeout(left.min(WATCH_INTERVAL)).ok().transpose()?;
+    }
     // SAFETY: kill touches no memory, and the group is the one made for this child.
     unsafe { libc::kill(-group, libc::SIGKILL) };
     let stderr = String::from_utf8_lossy(&read_back(stderr)?).into_owned();

@@ -33,7 +33,7 @@ pub fn lower_file(
     lowerer.top_level(&root, Dest::Discard);
     lowerer.finish(Op::Literal(Literal::Nil), Dest::Return);
     lowerer.finish_body();
-    lowerer.problems
+    std::mem::take(&mut lowerer.problems)
 }
 
 /// Adds a main body that raises SyntaxError.
@@ -68,7 +68,7 @@ pub fn lower_evaluated(
     let code = Op::Closure { body: built.id, captures: built.captured, is_lambda: false };
     lowerer.finish(code, Dest::Return);
     lowerer.finish_body();
-    lowerer.problems
+    std::mem::take(&mut lowerer.problems)
 }
 
 impl Lowerer<'_, '_> {

@@ -117,6 +117,12 @@ struct Lowerer<'a, 'request> {
     problems: Vec<Problem>,
 }
 
+impl Drop for Lowerer<'_, '_> {
+    fn drop(&mut self) {
+        crate::blame::note_if_panicking(&self.source.path, self.body.span.line);
+    }
+}
+
 impl<'a, 'request> Lowerer<'a, 'request> {
     fn new(
         program: &'a mut Program,

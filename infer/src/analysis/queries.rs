@@ -11,6 +11,8 @@ use crate::world::{ClassKind, World};
 
 /// A container's type is spelled out to this depth.
 const MAX_NESTING: usize = 3;
+/// A union of more kinds than this is described briefly, as spelling it out would tell nothing.
+const MAX_SPELLED_KINDS: usize = 5;
 /// Recursion would otherwise make every loop infinitely deep.
 const MAX_LOOP_DEPTH: u32 = 6;
 
@@ -32,9 +34,19 @@ impl Analysis {
         of: &[Type],
         depth: usize,
     ) -> String {
-        let atoms: Vec<Atom> = of.iter().flat_map(|&of| self.types.atoms(of)).copied().collect();
+        let mut atoms: Vec<Atom> =
+            of.iter().flat_map(|&of| self.types.atoms(of)).copied().collect();
+        // Containers hold one another, so repeats would multiply at each level.
+        atoms.sort();
+        atoms.dedup();
         let mut kinds: Vec<Kind> = atoms.iter().filter_map(|atom| atom.kind()).collect();
         kinds.sort();
+        kinds.dedup();
+        let is_crowded = kinds.len() > MAX_SPELLED_KINDS;
+        if is_crowded && atoms.contains(&Atom::Any) {
+            return "untyped".to_owned();
+        }
+        let depth = if is_crowded { 0 } else { depth };
         let mut names: Vec<String> = Vec::new();
         for kind in kinds {
             let name = match kind {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use spinel_frontend::blame::Blame;
 use spinel_frontend::hir::BodyId;
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::Name;
@@ -287,6 +288,7 @@ impl Solver<'_> {
     }
 
     fn run_instance(&mut self, id: InstanceId) {
+        let _blame = Blame(self.program, self.out.instances[id].body);
         self.nesting += 1;
         self.progress[id].runs += 1;
         self.waiting.remove(&id);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
+use spinel_frontend::blame::Blame;
 use spinel_frontend::hir::BodyId;
 use spinel_frontend::names::Name;
 use spinel_frontend::program::FileId;
@@ -99,6 +100,7 @@ impl<'a> UnitBuilder<'a> {
             .map(|function| has_root_region(function).then(|| self.reserve_region()))
             .collect();
         for (function, root) in functions.iter().zip(roots) {
+            let _blame = Blame(self.context.program, function.body);
             let lowered = lower_function(self, function, root);
             self.unit.symbols[lowered.symbol].linkage = Linkage::Export;
             self.unit.functions.push(lowered);

@@ -1,5 +1,6 @@
 /* SPINEL_ALLOC_REPORT=FILE counts allocations by their Ruby stack, and at exit writes them there
  * as folded stacks. While it is set, every run holds one cell, so every allocation comes here. */
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,6 +18,8 @@ typedef struct Tally {
 
 static Tally **buckets;
 static const char *report_path;
+/* The root of a tree of `tsearch`, which holds one copy of each stack's text. */
+static void *stack_texts;
 
 void sp_count_allocation(size_t bytes) {
     uint32_t addresses[DEPTH];
@@ -48,24 +51,45 @@ static void print_place(FILE *file, const SpPlace *place) {
     }
 }
 
+static int compare_texts(const void *left, const void *right) {
+    return strcmp(left, right);
+}
+
+/* Adds the tally to the count of its stack's text. Several addresses may have one Ruby place. */
+static void add_to_stack(SpTable *counts, const Tally *tally) {
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    fputs("ruby", stream);
+    for (size_t index = DEPTH; index-- > 0;) {
+        print_place(stream, sp_place_of(tally->addresses[index]));
+    }
+    fclose(stream);
+    char *known = *(char **)tsearch(text, &stack_texts, compare_texts);
+    if (known != text) {
+        free(text);
+    }
+    sp_table_set(counts, (uint64_t)known, sp_table_get(counts, (uint64_t)known) + tally->count);
+}
+
 static void write_report(void) {
     FILE *file = fopen(report_path, "w");
     if (file == NULL) {
         perror(report_path);
         return;
     }
+    SpTable counts = {0};
     uint64_t count = 0;
     uint64_t bytes = 0;
     for (size_t bucket = 0; bucket < BUCKETS; bucket++) {
         for (const Tally *tally = buckets[bucket]; tally != NULL; tally = tally->next) {
-            fputs("ruby", file);
-            for (size_t index = DEPTH; index-- > 0;) {
-                print_place(file, sp_place_of(tally->addresses[index]));
-            }
-            fprintf(file, " %lu\n", tally->count);
+            add_to_stack(&counts, tally);
             count += tally->count;
             bytes += tally->bytes;
         }
+    }
+    SP_EACH_ENTRY(entry, &counts) {
+        fprintf(file, "%s %lu\n", (const char *)entry->key, entry->value);
     }
     fprintf(file, "# %lu allocations, %lu bytes.\n", count, bytes);
     fclose(file);

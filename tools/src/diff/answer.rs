@@ -31,11 +31,23 @@ fn rules(pairs: &[(&str, &'static str)]) -> Rules {
         .collect()
 }
 
+fn date_in_days(days: libc::time_t) -> String {
+    // SAFETY: all zeros is a valid tm, and gmtime_r writes only to it.
+    let date = unsafe {
+        let (seconds, mut date) = (libc::time(std::ptr::null_mut()), std::mem::zeroed());
+        libc::gmtime_r(&(seconds + days * 86_400), &mut date);
+        date
+    };
+    format!("{}-{:02}-{:02}", date.tm_year + 1900, date.tm_mon + 1, date.tm_mday)
+}
+
 static PER_PROCESS: LazyLock<Rules> = LazyLock::new(|| {
+    // It may be any of these days in the program's zone. A time on another day is data.
+    let today = [-1, 0, 1].map(date_in_days).join("|");
     rules(&[
         (r"(#<[^\s>]*:)0x[0-9a-f]{8,16}", "${1}0xADDRESS"),
         (r">:0x[0-9a-f]{8,16}", ">:0xADDRESS"),
-        (r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?( ?[+-]\d\d:?\d\d| UTC|Z)", "TIME"),
+        (&format!(r"({today})[ T]\d\d:\d\d:\d\d(\.\d+)?( ?[+-]\d\d:?\d\d| UTC|Z)"), "TIME"),
     ])
 });
 
@@ -113,9 +125,10 @@ mod tests {
     #[test]
     fn folds_addresses_times_and_folders_but_not_data() {
         let folder = Folder::new(&[Path::new("/tmp/x")], false);
-        let text =
-            "#<A:0x00007f0012345678> 2026-01-02 03:04:05 +0000 /tmp/x/a.rb 0x00007f0012345678";
-        assert_eq!(folder.fold(text), "#<A:0xADDRESS> TIME DIR/a.rb 0x00007f0012345678");
+        let data = "0x00007f0012345678 2001-01-02 03:04:05 UTC";
+        let now = format!("{} 03:04:05 +0000", date_in_days(0));
+        let text = format!("#<A:0x00007f0012345678> {now} /tmp/x/a.rb {data}");
+        assert_eq!(folder.fold(&text), format!("#<A:0xADDRESS> TIME DIR/a.rb {data}"));
     }
 
     #[test]

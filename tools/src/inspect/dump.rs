@@ -55,13 +55,10 @@ pub fn stage(report: &Report, stage: Stage, method: Option<&str>) -> Result<Stri
                 .filter(|&body| method.is_some() || !context.is_core(body));
             bodies.filter(wanted).map(|body| hir::print_body(&compilation.program, body)).collect()
         }
-        Stage::Types => report
-            .instances
-            .keys()
-            .copied()
-            .filter(wanted)
-            .map(|body| report.types_text(body))
-            .collect(),
+        Stage::Types => {
+            let chosen = report.expressions().into_iter().filter(|(body, _)| wanted(body));
+            chosen.map(|(body, expressions)| report.types_text(body, &expressions)).collect()
+        }
         Stage::Mir => functions().map(|function| ir::print(&context, function)).collect(),
         Stage::C => units().map(|unit| c_of(&unit)).collect(),
         Stage::Asm => units()

@@ -31,6 +31,9 @@ pub struct Arguments {
     /// Where to write the result [default: standard output]
     #[arg(short, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// Options for the compiler, under the oracle `build`
+    #[arg(last = true)]
+    flags: Vec<String>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -59,7 +62,9 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
                 )?
                 .succeeded());
             }
-            (_, Oracle::Build) => command.arg("-o").arg(folder.path().join("a.out")),
+            (_, Oracle::Build) => {
+                command.args(&arguments.flags).arg("-o").arg(folder.path().join("a.out"))
+            }
             (_, Oracle::Unsupported) => command.args(["doctor", "--only", "unsupported"]),
             (_, Oracle::Unresolved) => command.args(["doctor", "--only", "unresolved"]),
         };

@@ -1,6 +1,7 @@
 //! What the compiler can say about a program: the text of `--emit-rbs`, `--warn-widen` and their kin.
 
 mod costs;
+mod local_reads;
 mod rbs;
 mod representation;
 mod types;

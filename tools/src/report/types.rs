@@ -1,22 +1,25 @@
 //! The predicted type of each expression, and how each call is dispatched.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
-use spinel_frontend::hir::{BodyId, Op, Target};
-use spinel_infer::analysis::{Site, Type};
+use spinel_frontend::hir::{BodyId, Literal, Op, Span, Target, Var};
+use spinel_infer::analysis::Site;
 use spinel_mir::ir::CallRecord;
 
-use super::{Note, Report};
+use super::{Note, Report, local_reads};
+
+/// Each expression of a body with its type, inner ones first.
+pub type Expressions = Vec<(Span, String)>;
 
 impl Report<'_> {
     /// The document of `--emit-types`.
     pub fn types_json(&self) -> String {
-        let types = self.instances.keys().flat_map(|&body| {
-            let values = self.expression_types(body).into_iter();
-            values.map(move |(site, types)| {
-                self.located(body, site, json!({ "type": self.describe(types) }))
-            })
+        let types = self.expressions().into_iter().flat_map(|(body, expressions)| {
+            expressions
+                .into_iter()
+                .map(move |(span, types)| self.located(body, span, json!({ "type": types })))
         });
         let diagnostics: Vec<Value> = self.widenings().iter().map(Note::to_json).collect();
         let calls: Vec<Value> = self
@@ -31,20 +34,12 @@ impl Report<'_> {
     }
 
     /// A body's signature and expressions, as text.
-    pub fn types_text(&self, body: BodyId) -> String {
-        let source = &self.compilation.program.files[self.body(body).file].source;
+    pub fn types_text(&self, body: BodyId, expressions: &Expressions) -> String {
         let mut text = format!("{}: {}\n", self.label(body), self.signature(body));
-        for (site, types) in self.expression_types(body) {
-            let span = self.instr(body, site).span;
-            let code = String::from_utf8_lossy(
-                source.get(span.start as usize..span.end as usize).unwrap_or_default(),
-            );
-            text += &format!(
-                "  {:4} {}: {}\n",
-                span.line,
-                code.lines().next().unwrap_or_default(),
-                self.describe(types)
-            );
+        for (span, types) in expressions {
+            let code = String::from_utf8_lossy(self.source(body, *span));
+            let first_line = code.lines().next().unwrap_or_default();
+            text += &format!("  {:4} {first_line}: {types}\n", span.line);
         }
         text
     }
@@ -61,38 +56,65 @@ impl Report<'_> {
         calls
     }
 
-    /// Several instructions may come from one expression, and the last gives its value.
-    fn expression_types(&self, body: BodyId) -> BTreeMap<Site, Vec<Type>> {
-        let mut by_site: BTreeMap<Site, Vec<Type>> = BTreeMap::new();
-        for (&site, &value) in self.instances_of(body).flat_map(|(_, instance)| &instance.values) {
-            let instr = self.instr(body, site);
-            let is_plumbing = matches!(
-                instr.op,
-                Op::SelfValue
-                    | Op::Scope
-                    | Op::IsLambda
-                    | Op::BlockValue
-                    | Op::NewCell(_)
-                    | Op::Primitive(..)
-                    | Op::OnceGet(_)
-                    | Op::Open { .. }
-            );
-            if instr.dest.is_some() && !is_plumbing {
-                by_site.entry(site).or_default().push(value);
-            }
-        }
-        let last_by_span: BTreeMap<_, Site> = by_site
-            .keys()
-            .map(|&site| (self.instr(body, site).span, site))
-            .map(|(span, site)| ((span.start, span.end), site))
-            .collect();
-        let kept: BTreeSet<Site> = last_by_span.into_values().collect();
-        by_site.retain(|site, _| kept.contains(site));
-        by_site
+    pub fn expressions(&self) -> BTreeMap<BodyId, Expressions> {
+        let mut reads = local_reads::by_body(&self.compilation.program);
+        let bodies = self.instances.keys();
+        bodies
+            .map(|&body| (body, self.expressions_of(body, reads.remove(&body).unwrap_or_default())))
+            .collect()
     }
 
-    fn located(&self, body: BodyId, site: Site, mut fields: Value) -> Value {
-        let span = self.instr(body, site).span;
+    /// A local variable has the type of everything that its body assigns to it.
+    fn expressions_of(&self, body: BodyId, reads: Vec<(Span, Var)>) -> Expressions {
+        let program = &self.compilation.program;
+        let instances = || self.instances_of(body).map(|(_, instance)| instance);
+        let mut by_range = BTreeMap::new();
+        let mut of_var = BTreeMap::new();
+        for (span, var) in reads {
+            let types = of_var.entry(var).or_insert_with(|| {
+                self.describe(instances().flat_map(|instance| instance.types_of(program, var)))
+            });
+            by_range.insert((span.end, Reverse(span.start)), (span, types.clone()));
+        }
+        // Several instructions may come from one expression, and the last gives its value.
+        let sites: BTreeSet<Site> =
+            instances().flat_map(|instance| instance.values.keys().copied()).collect();
+        for site in sites.into_iter().filter(|&site| self.is_expression(body, site)) {
+            let span = self.instr(body, site).span;
+            let types = self.describe(instances().map(|instance| instance.value_at(site)));
+            by_range.insert((span.end, Reverse(span.start)), (span, types));
+        }
+        by_range.into_values().collect()
+    }
+
+    /// Whether the instruction gives the value of the text that it spans.
+    fn is_expression(&self, body: BodyId, site: Site) -> bool {
+        let instr = self.instr(body, site);
+        let is_own = instr.span != self.body(body).span && instr.span.start < instr.span.end;
+        is_own
+            && match instr.op {
+                Op::Literal(Literal::Nil) => self.source(body, instr.span) == b"nil",
+                Op::Literal(Literal::Builtin(_) | Literal::Undefined) => false,
+                Op::Closure { is_lambda, .. } => is_lambda,
+                Op::Literal(_)
+                | Op::Call(_)
+                | Op::CellGet(_)
+                | Op::NewString(_)
+                | Op::NewArray(_)
+                | Op::Concat(_)
+                | Op::IvarGet { .. }
+                | Op::GlobalGet(_)
+                | Op::ConstGet { .. } => true,
+                _ => false,
+            }
+    }
+
+    fn source(&self, body: BodyId, span: Span) -> &[u8] {
+        let source = &self.compilation.program.files[self.body(body).file].source;
+        source.get(span.start as usize..span.end as usize).unwrap_or_default()
+    }
+
+    fn located(&self, body: BodyId, span: Span, mut fields: Value) -> Value {
         let place = self.place(body, span);
         for (key, value) in [
             ("file", json!(place.path)),
@@ -114,12 +136,17 @@ impl Report<'_> {
             Some(1) => "direct",
             _ => "switch",
         };
-        let targets = bound.into_iter().map(|(kind, how)| {
+        let mut targets: Vec<Value> = Vec::new();
+        for (kind, how) in bound {
             let class =
                 kind.map_or("BasicObject".to_owned(), |kind| world.describe(program, kind.class()));
-            json!({ "class": class, "how": format!("{how:?}").to_lowercase() })
-        });
-        self.located(body, site, json!({ "name": self.call_name(body, site), "dispatch": dispatch, "targets": targets.collect::<Vec<_>>() }))
+            let target = json!({ "class": class, "how": format!("{how:?}").to_lowercase() });
+            // Small and large Integers are bound apart, but have one name.
+            targets.extend((!targets.contains(&target)).then_some(target));
+        }
+        let fields =
+            json!({ "name": self.call_name(body, site), "dispatch": dispatch, "targets": targets });
+        self.located(body, self.instr(body, site).span, fields)
     }
 
     pub fn call_name(&self, body: BodyId, site: Site) -> String {

@@ -41,7 +41,8 @@ impl Report<'_> {
                 note(format!("parameter {name} of {label} is untyped"), (instance, var))
             }));
         }
-        let returned = self.instances_of(id).find_map(|(instance, _)| explainer.returned(instance));
+        let mut instances = self.instances_of(id).filter(|_| self.name(body.name) != "initialize");
+        let returned = instances.find_map(|(instance, _)| explainer.returned(instance));
         notes.extend(
             returned.map(|holder| note(format!("the result of {label} is untyped"), holder)),
         );

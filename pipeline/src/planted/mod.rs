@@ -1,9 +1,14 @@
-//! Faults that the tests of the debugging tools plant, one in each layer.
+//! Faults that the tests of the tools plant: one in each layer, and one for each probe to find.
 //!
 //! Only a build with the feature `planted-faults` has them, and `SPINEL_PLANT` chooses one.
 
-use spinel_mir::ir::{Const, Function, Premise};
+mod front_end;
+
+use spinel_mir::ir::{Const, Exit, Function, Intrinsic, Op, Premise, Test};
 use spinel_mir::lir::{Inst, UnaryOp, Unit};
+use spinel_mir::proof::Kinds;
+
+pub use front_end::in_front_end;
 
 fn is_planted(layer: &str) -> bool {
     std::env::var_os("SPINEL_PLANT").is_some_and(|chosen| chosen == layer)
@@ -18,20 +23,43 @@ pub fn in_runtime(mut core_files: Vec<(String, Vec<u8>)>) -> Vec<(String, Vec<u8
     core_files
 }
 
-/// Binding a constant whose value is 1234 gives 1235.
 pub fn in_optimiser(mut functions: Vec<Function>) -> Vec<Function> {
+    let faults: [(&str, fn(&mut Function)); 3] =
+        [("optimiser", misbind_constant), ("nil", take_nil_for_a_number), ("mask", mask_wrongly)];
+    for (_, plant) in faults.into_iter().filter(|(name, _)| is_planted(name)) {
+        functions.iter_mut().for_each(plant);
+    }
+    functions
+}
+
+/// Binding a constant whose value is 1234 gives 1235.
+fn misbind_constant(function: &mut Function) {
     let (right, wrong) = (1234 << 1 | 1, 1235 << 1 | 1);
     let binds_it = |premise: &Premise| matches!(*premise, Premise::Constant { exactly, .. } if exactly == Some(right));
-    for function in functions
-        .iter_mut()
-        .filter(|function| is_planted("optimiser") && function.premises.values().any(binds_it))
-    {
+    if function.premises.values().any(binds_it) {
         let constants = function.values.values_mut().filter_map(|value| value.constant.as_mut());
         constants
             .filter(|constant| **constant == Const::Immediate(right))
             .for_each(|constant| *constant = Const::Immediate(wrong));
     }
-    functions
+}
+
+/// The guard for a Fixnum lets nil through.
+fn take_nil_for_a_number(function: &mut Function) {
+    for block in function.blocks.values_mut() {
+        if let Exit::Branch { test: Test::Is(kinds @ Kinds::FIXNUM), .. } = &mut block.exit {
+            *kinds = Kinds::FIXNUM | Kinds::NIL;
+        }
+    }
+}
+
+/// An inlined `^` is an `|`.
+fn mask_wrongly(function: &mut Function) {
+    for inst in function.blocks.values_mut().flat_map(|block| &mut block.insts) {
+        if let Op::Intrinsic(intrinsic @ Intrinsic::Xor, _) = &mut inst.op {
+            *intrinsic = Intrinsic::Or;
+        }
+    }
 }
 
 /// Cranelift takes the absolute value of a Float by negating it.

@@ -1,0 +1,11 @@
+//! The tools, end to end. Tests that need CRuby say that they skip where there is none.
+
+mod bisect;
+mod diff;
+mod doctor;
+mod folder;
+mod inspect;
+mod reduce;
+mod reports;
+#[path = "../support/mod.rs"]
+mod support;
