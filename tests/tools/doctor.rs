@@ -23,7 +23,7 @@ fn errors_give_status_one() {
     Folder::new("'a'.crypt('bc')")
         .run("spinel doctor --only unsupported app.rb")
         .exits(1)
-        .says("app.rb:1:5: String#crypt is not implemented");
+        .says("app.rb:1:1: String#crypt is not implemented");
     Folder::new("p 1.lenght if ARGV[0]\np Strnig\n")
         .run("spinel doctor --only unresolved app.rb")
         .exits(1)

@@ -1,18 +1,36 @@
 //! `spinel reduce` and `spinel flatten`.
 
 use crate::folder::{Folder, LEDGER};
+use crate::support::has;
 
-/// A candidate is kept while it runs well without the fault, and prints something else with it.
+/// A candidate is kept while CRuby runs it well, and the binary prints something else.
 const ORACLE: &str = r#"
-right=$(SPINEL_PLANT= spinel --backend=cranelift -E "$1") || exit 1
+right=$(ruby --disable-gems "$1") || exit 1
 test "$right" != "$(spinel --backend=cranelift -E "$1")"
 "#;
 
+fn comes_down_to_ten_lines(fault: &str, culprit: &str) {
+    if has("ruby") {
+        let folder = Folder::new(LEDGER).with_script("oracle", ORACLE).planting(fault);
+        let run =
+            folder.run("spinel reduce app.rb --oracle-cmd 'oracle {}'").exits(0).says(culprit);
+        assert!(run.text.lines().count() <= 10, "{}", run.text);
+    }
+}
+
 #[test]
-fn a_planted_fault_comes_down_to_ten_lines() {
-    let folder = Folder::new(LEDGER).with_script("oracle", ORACLE).planting("cranelift");
-    let run = folder.run("spinel reduce app.rb --oracle-cmd 'oracle {}'").exits(0).says(".abs");
-    assert!(run.text.lines().count() <= 10, "{}", run.text);
+fn a_fault_in_a_back_end_is_reduced() {
+    comes_down_to_ten_lines("cranelift", ".abs");
+}
+
+#[test]
+fn a_fault_in_the_optimiser_is_reduced() {
+    comes_down_to_ten_lines("optimiser", "OPENING_BALANCE");
+}
+
+#[test]
+fn a_fault_in_the_runtime_is_reduced() {
+    comes_down_to_ten_lines("runtime", ".pred");
 }
 
 #[test]

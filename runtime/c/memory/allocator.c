@@ -79,7 +79,8 @@ static bool take_run(uint32_t page_index, SpRun *run) {
     if (start == SP_PAGE_GRANULES) {
         return false;
     }
-    size_t limit = sp_heap.is_stressed ? start + page->cell_granules : layout->limit;
+    bool takes_one_cell = sp_heap.is_stressed || sp_heap.is_counted;
+    size_t limit = takes_one_cell ? start + page->cell_granules : layout->limit;
     page->cursor = sp_find_bit(marks, true, start, limit);
     *run = (SpRun){sp_granule_address(base + start), sp_granule_address(base + page->cursor)};
     sp_heap.young_bytes += run->end - run->next;

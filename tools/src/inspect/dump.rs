@@ -43,8 +43,10 @@ pub fn stage(report: &Report, stage: Stage, method: Option<&str>) -> Result<Stri
             .map(move |unit| only_functions(unit, &symbols, method.is_some()));
         units.filter(|unit| !unit.functions.is_empty())
     };
-    let c_of =
-        |unit: &Unit| spinel_backend_c::print(unit, spinel_backend_c::Options { line_map: false });
+    let c_of = |unit: &Unit| {
+        let code = spinel_backend_c::print(unit, spinel_backend_c::Options { line_map: false });
+        if method.is_some() { without_declarations(&code) } else { code }
+    };
     let parts: Vec<String> = match stage {
         Stage::Ast => syntax_trees(report, method.map(|_| own_bodies().filter(wanted).collect())),
         Stage::Hir => {
@@ -80,6 +82,12 @@ fn only_functions(mut unit: Unit, symbols: &HashSet<String>, drops_data: bool) -
             .for_each(|symbol| symbol.linkage = spinel_mir::lir::Linkage::Export);
     }
     unit
+}
+
+/// A unit declares every symbol that any of its functions uses, each on a line of its own.
+fn without_declarations(code: &str) -> String {
+    let is_declaration = |line: &&str| line.ends_with(';') && !line.starts_with(' ');
+    code.lines().skip_while(is_declaration).map(|line| format!("{line}\n")).collect()
 }
 
 fn cranelift_text(unit: &Unit, stage: Stage) -> Result<String> {

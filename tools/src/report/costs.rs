@@ -1,7 +1,8 @@
 //! Counts the operations that cost time on the paths that are expected to run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use spinel_frontend::hir::{BodyId, BodyKind};
 use spinel_frontend::primitives::Crossing;
 use spinel_mir::ir::{FunctionKey, Op};
 
@@ -11,10 +12,21 @@ impl Report<'_> {
     /// The document of `--emit-costs`: by method and kind, how many there are in all and in loops.
     pub fn costs_json(&self) -> String {
         let mut counts: BTreeMap<String, BTreeMap<&str, [usize; 2]>> = BTreeMap::new();
-        for function in self.compilation.functions() {
-            let FunctionKey::Specialised(id) = function.key else { continue };
-            let mut instances = self.instances.get(&function.body).into_iter().flatten();
-            let is_called_in_loop = instances.any(|&(instance, depth)| instance == id && depth > 0);
+        let functions = self.compilation.functions();
+        let optimised = functions.iter().filter(|function| function.is_optimised);
+        let places = optimised.flat_map(|function| function.places.values());
+        // The plain form of these bodies is only a fallback.
+        let covered: BTreeSet<BodyId> = places.map(|place| place.body).collect();
+        for function in functions {
+            let instances = self.instances.get(&function.body).map_or(&[][..], Vec::as_slice);
+            let is_called_in_loop = match function.key {
+                FunctionKey::Specialised(id) => {
+                    instances.iter().any(|&(own, depth)| own == id && depth > 0)
+                }
+                _ if covered.contains(&function.body) => continue,
+                _ if self.compilation.options.infer && instances.is_empty() => continue,
+                _ => self.body(function.body).kind == BodyKind::Block,
+            };
             let (depths, counts) = (
                 function.graph().loop_depths(),
                 counts.entry(self.label(function.body)).or_default(),
