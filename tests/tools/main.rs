@@ -1,10 +1,12 @@
 //! The tools, end to end. Tests that need CRuby say that they skip where there is none.
 
 mod bisect;
+mod decision_files;
 mod diff;
 mod doctor;
 mod folder;
 mod inspect;
+mod probes;
 mod reduce;
 mod reports;
 #[path = "../support/mod.rs"]

@@ -5,8 +5,8 @@ use crate::support::has;
 
 /// A candidate is kept while CRuby runs it well, and the binary prints something else.
 const ORACLE: &str = r#"
-right=$(ruby --disable-gems "$1") || exit 1
-test "$right" != "$(spinel --backend=cranelift -E "$1")"
+ruby --disable-gems "$1" || exit 1
+spinel diff --no-minimize --flag=--backend=cranelift "$1" | grep -q ^output-diff
 "#;
 
 fn comes_down_to_ten_lines(fault: &str, culprit: &str) {

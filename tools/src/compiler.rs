@@ -13,7 +13,7 @@ use spinel_pipeline::Entry;
 use crate::process::{self, Input, Outcome};
 
 /// A build that takes longer than this has hung.
-const BUILD_TIMEOUT: Duration = Duration::from_secs(1800);
+pub const BUILD_TIMEOUT: Duration = Duration::from_secs(1800);
 
 pub struct Compiler {
     pub path: PathBuf,

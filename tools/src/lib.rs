@@ -10,6 +10,7 @@ mod diff;
 mod doctor;
 mod flatten;
 mod inspect;
+mod probe;
 mod process;
 mod reduce;
 pub mod report;
@@ -43,6 +44,8 @@ enum Tool {
     Cost(cost::Arguments),
     /// Time the compiler on generated programs of growing size
     Scale(scale::Arguments),
+    /// Hunt for wrong answers, with generated and rewritten programs
+    Probe(probe::Arguments),
 }
 
 pub fn is_tool(name: &std::ffi::OsStr) -> bool {
@@ -80,6 +83,7 @@ pub fn run(words: &[OsString]) -> ExitCode {
         }
         Tool::Cost(arguments) => cost::run(arguments),
         Tool::Scale(arguments) => scale::run(arguments),
+        Tool::Probe(arguments) => probe::run(arguments),
     });
     ExitCode::from(status.unwrap_or_else(|error| {
         eprintln!("spinel {}: {error:#}", words[1].display());

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::answer::{Answer, Folder};
 use crate::compiler::Compiler;
-use crate::process::{self, Ending, Input};
+use crate::process::{self, Ending, Input, Outcome};
 
 const CRASH_SIGNALS: [i32; 6] =
     [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGABRT, libc::SIGFPE, libc::SIGTRAP];
@@ -88,6 +88,16 @@ impl Ruby {
         })
     }
 
+    /// It can be run in any folder.
+    pub fn command(path: &Path, program: &Path) -> Result<Command> {
+        let is_on_path = path.components().count() == 1;
+        let mut command =
+            Command::new(if is_on_path { path.to_owned() } else { std::path::absolute(path)? });
+        // These add to an exception's message what is not part of it.
+        command.args(["--disable=did_you_mean,error_highlight", "--"]).arg(program);
+        Ok(command)
+    }
+
     pub fn has_old_spellings(&self) -> bool {
         self.version.split('.').map_while(|part| part.parse().ok()).collect::<Vec<u32>>()
             < vec![3, 4]
@@ -99,6 +109,16 @@ pub struct Trial {
     pub label: Label,
     /// The compiler's message, if there is no binary.
     pub answer: Result<Answer, String>,
+}
+
+impl Trial {
+    pub fn of_failed_build(build: Outcome) -> Trial {
+        let is_link = build.stderr.contains("spinel: cannot link");
+        Trial {
+            label: if is_link { Label::LinkError } else { Label::CompileError },
+            answer: Err(build.stderr),
+        }
+    }
 }
 
 pub struct Judge {
@@ -131,10 +151,7 @@ impl Judge {
     }
 
     pub fn ask_ruby(&self, ruby: &Ruby, program: &Path) -> Result<Answer> {
-        let mut command = Command::new(&ruby.path);
-        // These add to an exception's message what is not part of it.
-        command.args(["--disable=did_you_mean,error_highlight", "--"]).arg(program);
-        self.answer_of(command)
+        self.answer_of(Ruby::command(&ruby.path, program)?)
     }
 
     pub fn run_binary(&self) -> Result<Answer> {
@@ -150,12 +167,7 @@ impl Judge {
     ) -> Result<Trial> {
         let build = self.compiler.build(flags, program, &self.binary)?;
         if !build.succeeded() {
-            let label = if build.stderr.contains("spinel: cannot link") {
-                Label::LinkError
-            } else {
-                Label::CompileError
-            };
-            return Ok(Trial { label, answer: Err(build.stderr) });
+            return Ok(Trial::of_failed_build(build));
         }
         let answer = self.run_binary()?;
         let mut label = Label::of(expected.unwrap_or(&answer), &answer);

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-pub use answer::Answer;
+pub use answer::{Answer, Folder};
 use judge::{Judge, Label, Ruby, Trial};
 
 use crate::compiler::{progress, scratch, write_result};

@@ -1,5 +1,6 @@
 //! `spinel reduce`: shrinks a program while it still shows a fault.
 
+mod inline;
 mod shrink;
 mod tree;
 
@@ -11,6 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 pub use shrink::shrink;
+pub use tree::parses;
 
 use crate::compiler::{Compiler, read_program, scratch, write_result};
 use crate::process::{self, Ending, Input};

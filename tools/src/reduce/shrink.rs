@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
+use super::inline;
 use super::tree::{self, Piece, Shape};
 use crate::compiler::progress;
 
@@ -25,6 +26,7 @@ pub fn shrink(
     loop {
         let size = shrinker.source.len();
         shrinker.delete_statements()?;
+        shrinker.inline_methods()?;
         shrinker.hoist_parts()?;
         shrinker.delete_comments()?;
         if shrinker.source.len() == size {
@@ -54,7 +56,10 @@ fn with_lines(source: &[u8], range: &Range<usize>) -> Range<usize> {
 
 impl<F: FnMut(&[u8]) -> Result<bool>> Shrinker<F> {
     fn try_cuts(&mut self, cuts: &[Range<usize>]) -> Result<bool> {
-        let candidate = without(&self.source, cuts);
+        self.try_candidate(without(&self.source, cuts))
+    }
+
+    fn try_candidate(&mut self, candidate: Vec<u8>) -> Result<bool> {
         let is_new = candidate.len() < self.source.len() && self.tried.insert(candidate.clone());
         if !is_new || !tree::parses(&candidate) || !(self.is_interesting)(&candidate)? {
             return Ok(false);
@@ -101,6 +106,16 @@ impl<F: FnMut(&[u8]) -> Result<bool>> Shrinker<F> {
                 ranges.sort_by_key(|range| range.start);
                 ranges
             })?;
+        }
+        Ok(())
+    }
+
+    fn inline_methods(&mut self) -> Result<()> {
+        let mut candidates = inline::candidates(&self.source);
+        while let Some(candidate) = candidates.pop() {
+            if self.try_candidate(candidate)? {
+                candidates = inline::candidates(&self.source);
+            }
         }
         Ok(())
     }
