@@ -13,6 +13,7 @@ pub struct Graph<N> {
     parent: IdVec<N, N>,
     /// The range of preorder numbers that each node's dominator subtree covers.
     subtree: IdVec<N, (u32, u32)>,
+    is_reducible: bool,
 }
 
 impl<N: Id + Eq> Graph<N> {
@@ -24,6 +25,7 @@ impl<N: Id + Eq> Graph<N> {
             rank: IdVec::filled(UNREACHED, size),
             parent: IdVec::filled(N::from_index(0), size),
             subtree: IdVec::filled((0, 1), size),
+            is_reducible: false,
         };
         for (rank, &node) in graph.order.iter().enumerate() {
             graph.rank[node] = rank as u32;
@@ -33,6 +35,9 @@ impl<N: Id + Eq> Graph<N> {
         }
         graph.find_dominators();
         graph.number_subtrees();
+        let heads_its_loop =
+            |&node: &N| graph.latches(node).all(|latch| graph.dominates(node, latch));
+        graph.is_reducible = graph.order.iter().all(heads_its_loop);
         graph
     }
 
@@ -67,7 +72,13 @@ impl<N: Id + Eq> Graph<N> {
     }
 
     pub fn is_reducible(&self) -> bool {
-        self.order.iter().all(|&node| self.latches(node).all(|latch| self.dominates(node, latch)))
+        self.is_reducible
+    }
+
+    /// Whether no loop starts between two nodes, the first of which dominates the second.
+    pub fn runs_once_after(&self, above: N, below: N) -> bool {
+        let between = std::iter::successors(Some(below), |&node| Some(self.parent(node)));
+        between.take_while(|&node| node != above).all(|node| !self.is_loop_header(node))
     }
 
     /// How many natural loops each node is in.

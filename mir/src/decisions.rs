@@ -24,13 +24,15 @@ pub enum Decision {
     Prove,
     /// Fold the stores that initialise an object into its allocation.
     SinkAllocation,
+    /// Allocate only on the cold paths that need the object.
+    DeferAllocation,
     /// Keep an object that does not escape in registers.
     Scalarise,
     UnboxFloats,
 }
 
 impl Decision {
-    pub const ALL: [Decision; 11] = [
+    pub const ALL: [Decision; 12] = [
         Decision::Specialise,
         Decision::BindCall,
         Decision::InlineMethod,
@@ -40,6 +42,7 @@ impl Decision {
         Decision::InlineAllocation,
         Decision::Prove,
         Decision::SinkAllocation,
+        Decision::DeferAllocation,
         Decision::Scalarise,
         Decision::UnboxFloats,
     ];
@@ -59,6 +62,7 @@ impl Decision {
             Decision::InlineAllocation => "inline-allocation",
             Decision::Prove => "prove",
             Decision::SinkAllocation => "sink-allocation",
+            Decision::DeferAllocation => "defer-allocation",
             Decision::Scalarise => "scalarise",
             Decision::UnboxFloats => "unbox-floats",
         }

@@ -2,14 +2,19 @@
 
 use std::cmp::Reverse;
 
+use spinel_frontend::hir::BodyKind;
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::program::Program;
-use spinel_infer::analysis::{Analysis, InstanceId};
+use spinel_infer::analysis::{Analysis, Heat, InstanceId};
 use spinel_infer::flow::Flows;
 
-/// How many calls are built with each effort, those that are likely to be hottest first.
-const FULL_CALLS: u32 = 2500;
-const FRUGAL_CALLS: u32 = 6000;
+/// How many of the user's calls are built with each effort, and how hot they must be for it.
+/// Those that are likely to be hottest come first.
+const SHARES: [(Effort, u32, Heat); 3] =
+    [(Effort::Lavish, 700, 4), (Effort::Full, 2500, Heat::MIN), (Effort::Frugal, 8500, Heat::MIN)];
+/// The same for the methods of the core library that are too heavy to inline.
+const CORE_SHARES: [(Effort, u32, Heat); 1] = [(Effort::Full, 1000, 4)];
+const LEAST_CORE_WEIGHT: u32 = 6;
 /// What an instance costs beside its calls.
 const ENTRY_CALLS: u32 = 2;
 
@@ -20,31 +25,35 @@ pub enum Effort {
     /// Only iterators and the smallest methods are inlined.
     Frugal,
     Full,
+    /// Code outside loops is treated as if it were in one.
+    Lavish,
 }
 
-/// The effort for each instance of the user's code.
 pub fn share_out(
     program: &Program,
     flows: &Flows,
     analysis: &Analysis,
 ) -> IdVec<InstanceId, Effort> {
     let heats = analysis.heats(program, flows);
-    let is_own = |&id: &InstanceId| !program.is_core(analysis.instances[id].body);
-    let mut ranked: Vec<InstanceId> = analysis.instances.ids().filter(is_own).collect();
-    ranked.retain(|&id| heats[id].is_some());
-    ranked.sort_by_key(|&id| Reverse(heats[id]));
+    let mut ranked: Vec<(InstanceId, Heat)> =
+        heats.iter().filter_map(|(id, heat)| Some((id, (*heat)?))).collect();
+    ranked.sort_by_key(|&(_, heat)| Reverse(heat));
 
     let mut efforts = IdVec::filled(Effort::None, analysis.instances.len());
-    let mut spent = 0;
-    for id in ranked {
-        efforts[id] = if spent < FULL_CALLS {
-            Effort::Full
-        } else if spent < FULL_CALLS + FRUGAL_CALLS {
-            Effort::Frugal
+    let (mut spent_on_own, mut spent_on_core) = (0, 0);
+    for (id, heat) in ranked {
+        let instance = &analysis.instances[id];
+        let is_method = program.bodies[instance.body].kind == BodyKind::Method;
+        let (shares, spent) = if !program.is_core(instance.body) {
+            (&SHARES[..], &mut spent_on_own)
+        } else if is_method && instance.weight >= LEAST_CORE_WEIGHT {
+            (&CORE_SHARES[..], &mut spent_on_core)
         } else {
-            break;
+            continue;
         };
-        spent += analysis.instances[id].sites.len() as u32 + ENTRY_CALLS;
+        let share = shares.iter().find(|&&(_, calls, least)| *spent < calls && heat >= least);
+        efforts[id] = share.map_or(Effort::None, |&(effort, ..)| effort);
+        *spent += instance.sites.len() as u32 + ENTRY_CALLS;
     }
     efforts
 }

@@ -37,8 +37,11 @@ pub enum HeapKind {
     Cell,
     Float,
     Bignum,
+    Module,
     Jump = 11,
 }
+
+pub const RANGE_ASCII: usize = 1;
 
 pub mod header {
     pub const CLASS_ID: i32 = 0;
@@ -98,6 +101,22 @@ pub mod ivar_site {
     pub const CLASS_ID: i32 = 8;
     pub const INDEX: i32 = 16;
     pub const OFFSET: i32 = 24;
+}
+
+/// Where an `SpModule` has the table of its instance variables.
+pub mod module_table {
+    pub const ENTRIES: i32 = 16;
+    pub const USED: i32 = 24;
+}
+
+pub mod global {
+    pub const VALUE: i32 = 0;
+    pub const IS_HOOKED: i32 = 8;
+}
+
+pub mod call_site {
+    pub const CLASS_ID: i32 = 16;
+    pub const CALLEE: i32 = 24;
 }
 
 pub mod class_ref {

@@ -130,8 +130,10 @@ impl Planner<'_> {
             let instance = &self.context.analysis.instances[id];
             let runs_once =
                 matches!(self.context.body(instance.body).kind, BodyKind::File | BodyKind::Class)
-                    && !self.context.flow(instance.body).has_loop();
-            if !runs_once && self.context.may_specialise(id) {
+                    && !self.context.loops_at_load_time(instance);
+            // The core library's generic functions are shared, and hand over to no instance.
+            if !runs_once && !self.context.is_core(instance.body) && self.context.may_specialise(id)
+            {
                 self.want(id);
             } else {
                 pending.extend(instance.callees());
@@ -169,9 +171,10 @@ impl Planner<'_> {
     /// For each body, the instances that its generic function tries, the most demanding first.
     fn entries(&self) -> BTreeMap<BodyId, Vec<InstanceId>> {
         let mut candidates: Vec<_> = (self.wanted.iter())
+            .filter(|&&id| !self.context.is_core(self.context.analysis.instances[id].body))
             .map(|&id| {
                 let convention = Convention::of(self.context, FunctionKey::Specialised(id));
-                (id, [vec![convention.this], convention.slots].concat())
+                (id, [vec![convention.this], convention.slots, convention.captures].concat())
             })
             .collect();
         candidates.sort_by_key(|(id, kinds)| {

@@ -35,6 +35,10 @@ pub(super) fn merge_equal(analysis: &mut Analysis) {
             let shared = &mut analysis.instances[groups[id]].slots[index];
             *shared = analysis.types.join(*shared, own);
         }
+        for (index, own) in analysis.instances[id].captures.clone().into_iter().enumerate() {
+            let shared = &mut analysis.instances[groups[id]].captures[index];
+            *shared = analysis.types.join(*shared, own);
+        }
         let instance = &mut analysis.instances[id];
         instance.merged_into = Some(groups[id]).filter(|&first| first != id);
         let arms = instance

@@ -102,6 +102,8 @@ pub struct Analysis {
 impl Instance {
     /// The greatest weight of a method that its callers are expected to inline.
     pub const LIGHT: u32 = 20;
+    /// The same for a method of the core library.
+    pub const LIGHT_CORE: u32 = 32;
 
     fn new(program: &Program, body: BodyId, serial: u32, parent: Option<InstanceId>) -> Instance {
         Instance {
@@ -111,7 +113,7 @@ impl Instance {
             merged_into: None,
             this: Type::EMPTY,
             slots: vec![Type::EMPTY; program.bodies[body].params.slots().count()],
-            captures: Vec::new(),
+            captures: vec![Type::EMPTY; program.bodies[body].captures.len()],
             result: Type::EMPTY,
             reached: IdVec::default(),
             operations: 0,

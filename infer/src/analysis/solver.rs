@@ -341,12 +341,9 @@ impl Solver<'_> {
         for (id, progress) in self.progress.iter() {
             let instance = &mut self.out.instances[id];
             instance.this = progress.inputs.this;
-            instance.captures.clone_from(&progress.inputs.captures);
-            instance
-                .slots
-                .iter_mut()
-                .zip(&progress.inputs.slots)
-                .for_each(|(slot, &held)| *slot = held);
+            let slots = instance.slots.iter_mut().zip(&progress.inputs.slots);
+            let captures = instance.captures.iter_mut().zip(&progress.inputs.captures);
+            slots.chain(captures).for_each(|(input, &held)| *input = held);
         }
         merging::merge_equal(&mut self.out);
         weights::weigh_all(&mut self.out, self.program);

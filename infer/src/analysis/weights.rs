@@ -64,7 +64,8 @@ impl Scales<'_> {
     }
 
     fn weight_if_light(&mut self, id: InstanceId) -> u32 {
-        Some(self.weigh(id)).filter(|&weight| weight <= Instance::LIGHT).unwrap_or(0)
+        let light = if self.is_core(id) { Instance::LIGHT_CORE } else { Instance::LIGHT };
+        Some(self.weigh(id)).filter(|&weight| weight <= light).unwrap_or(0)
     }
 
     fn is_core(&self, id: InstanceId) -> bool {

@@ -21,6 +21,7 @@ use crate::ir::{
     CallRecord, Const, Dispatch, Exit, FunctionKey, Op, Premise, PremiseId, Region, Test, Value,
 };
 use crate::layout::call_flags::{IMPLICIT, SEALED};
+use crate::layout::thread;
 
 /// What a call asks for.
 #[derive(Clone, Copy)]
@@ -155,7 +156,9 @@ impl<'a> Builder<'a> {
         predicted: &[Arm],
     ) -> (Vec<Target>, Vec<Arm>) {
         let is_user_code = !self.context.program.files[frame.body.file].has_core_dialect();
-        let selector = self.selector(frame, request).filter(|_| self.optimises(frame));
+        let selector = self
+            .selector(frame, request)
+            .filter(|_| self.optimises(frame) || self.starts_loop(frame, request));
         let (Some(selector), Passed::Known(args)) = (selector, &request.args) else {
             return (Vec::new(), predicted.to_vec());
         };
@@ -252,7 +255,10 @@ impl<'a> Builder<'a> {
         } else {
             flags &= !SEALED;
             let is_trusted = self.trusts(method.origin) && self.trusts(world.classes[class].origin);
-            if is_trusted && world.is_method_settled(class, name) {
+            // A region of its own lets a loop in load-time code rely on the user's definitions.
+            let wants_region =
+                self.trust == Trust::Core && self.closures.contains_key(&request.block);
+            if is_trusted && !wants_region && world.is_method_settled(class, name) {
                 Standing::Settled
             } else {
                 Standing::Unsettled
@@ -293,9 +299,7 @@ impl<'a> Builder<'a> {
         let plan = binding::plan(params, args, true)?;
         let instance =
             instance.filter(|&instance| self.context.analysis.instances[instance].body == id);
-        if self.should_inline(id, instance, request.block, arms)
-            && self.allows(Decision::InlineMethod)
-        {
+        if self.should_inline(id, instance, request, arms) && self.allows(Decision::InlineMethod) {
             return Some(Action::Inline(id, instance, plan));
         }
         instance
@@ -388,6 +392,11 @@ impl<'a> Builder<'a> {
                 let inputs = Inputs { this: request.receiver, callee, block: request.block, slots };
                 self.require_fit(key, &inputs, Odds::Likely, fallback);
                 let args = self.direct_arguments(key, &inputs);
+                if let Some(frame) =
+                    request.frame.filter(|_| self.context.body(key.body(self.context)).takes_frame)
+                {
+                    self.emit(Op::ThreadSet(thread::CALLER_FRAME), vec![frame]);
+                }
                 self.emit(Op::CallDirect(key), args)
             }
             Action::Inline(body, instance, plan) => {

@@ -248,15 +248,8 @@ impl<'a> Builder<'a> {
         else {
             return None;
         };
-        let function = ["sp_send0", "sp_send1", "sp_send2"].get(args.positional.len())?;
-        if !args.keywords.is_empty() || self.proof(request.block).kinds != Kinds::NIL {
-            return None;
-        }
-        let site = self.opaque(Const::CallSite(Some(name), flags));
-        Some(self.runtime(
-            function,
-            [&[request.receiver], &args.positional[..], &[site, frame.given.this]].concat(),
-        ))
+        let operands = [&[request.receiver, frame.given.this, request.block], &args.positional[..]];
+        args.keywords.is_empty().then(|| self.emit(Op::Send(name, flags), operands.concat()))
     }
 
     fn call_proc(&mut self, frame: &Frame, request: &Request) -> Value {

@@ -5,20 +5,31 @@ use spinel_frontend::names::Name;
 use spinel_infer::analysis::Kind;
 use spinel_infer::world::{ClassId, Constant, ConstantValue};
 
-use super::Builder;
+use super::cursor::{Join, Odds};
 use super::frame::Frame;
+use super::{Builder, Trust};
 use crate::decisions::Decision;
-use crate::ir::{Const, ConstantLookup, Premise, Value};
+use crate::ir::{Const, ConstantLookup, Op, Premise, Region, Test, Value};
 use crate::layout;
 use crate::proof::Proof;
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     pub fn constant_get(&mut self, frame: &Frame, base: Option<Value>, name: Name) -> Value {
-        if self.optimises(frame)
-            && let Some(value) = self.bind_constant(frame, base, name)
-        {
-            return value;
+        let found = self.expected_constant(frame, base, name).filter(|_| {
+            self.optimises(frame)
+                && self.trust != Trust::Nothing
+                && self.allows(Decision::BindConstant)
+        });
+        match found {
+            Some((constant, lookup)) if self.is_trusted(constant, &lookup, name) => {
+                self.bind_constant(constant, lookup, name)
+            }
+            Some((_, lookup)) => self.guard_constant(frame, base, lookup, name),
+            None => self.look_up_constant(frame, base, name),
         }
+    }
+
+    fn look_up_constant(&mut self, frame: &Frame, base: Option<Value>, name: Name) -> Value {
         let site = self.opaque(Const::VariableSite(name));
         match base {
             Some(base) => self.runtime("sp_const_get_under", vec![base, site]),
@@ -26,36 +37,65 @@ impl Builder<'_> {
         }
     }
 
-    fn bind_constant(&mut self, frame: &Frame, base: Option<Value>, name: Name) -> Option<Value> {
+    fn expected_constant(
+        &self,
+        frame: &Frame,
+        base: Option<Value>,
+        name: Name,
+    ) -> Option<(&'a Constant, ConstantLookup)> {
         let world = self.context.world;
-        let (constant, modules) = match base {
+        let (constant, lookup) = match base {
             Some(base) => {
-                let module = world.attached(self.proof(base).exact_class()?)?;
-                (world.constant_under(module, name)?, vec![module])
+                let module = self.proved_module(base)?;
+                (world.constant_under(module, name)?, ConstantLookup::Under(module))
             }
             None => {
                 let nesting = world.nesting(self.context.program, frame.given.body)?;
-                (world.constant_in(nesting, name)?, nesting.to_vec())
+                (world.constant_in(nesting, name)?, ConstantLookup::Lexical(nesting.to_vec()))
             }
         };
-        let is_trusted = world.is_constant_settled(name)
-            && self.trusts(constant.origin)
-            && modules.iter().all(|&module| {
-                world.is_nameable(module) && self.trusts(world.classes[module].origin)
-            });
-        if !is_trusted || !self.allows(Decision::BindConstant) {
-            return None;
-        }
+        lookup
+            .modules()
+            .iter()
+            .all(|&module| world.is_nameable(module))
+            .then_some((constant, lookup))
+    }
 
-        let lookup = if base.is_some() {
-            ConstantLookup::Under(modules[0])
-        } else {
-            ConstantLookup::Lexical(modules)
-        };
+    fn is_trusted(&self, constant: &Constant, lookup: &ConstantLookup, name: Name) -> bool {
+        let world = self.context.world;
+        world.is_constant_settled(name)
+            && self.trusts(constant.origin)
+            && lookup.modules().iter().all(|&module| self.trusts(world.classes[module].origin))
+    }
+
+    /// Reads a constant that may change from a premise with a region of its own.
+    fn guard_constant(
+        &mut self,
+        frame: &Frame,
+        base: Option<Value>,
+        lookup: ConstantLookup,
+        name: Name,
+    ) -> Value {
+        let premise = self.premise(Premise::Constant { lookup, name, class: None, exactly: None });
+        let region =
+            self.function.regions.push(Region { premises: vec![premise], ..Region::default() });
+        let (mut failed, mut done) = (Join::default(), Join::default());
+        self.require(Test::Ready(region), &[], Odds::Likely, &mut failed);
+        let found = self.opaque(Const::Found(premise));
+        let value = self.emit(Op::Snapshot, vec![found]);
+        self.arrive(&mut done, vec![value]);
+        self.meet(failed);
+        let value = self.look_up_constant(frame, base, name);
+        self.arrive(&mut done, vec![value]);
+        self.meet_value(done)
+    }
+
+    fn bind_constant(&mut self, constant: &Constant, lookup: ConstantLookup, name: Name) -> Value {
+        let world = self.context.world;
         let (class, exactly) = (self.expected_class(constant, name), expected_word(constant));
         let premise = self.premise(Premise::Constant { lookup, name, class, exactly });
         self.function.regions[self.region].premises.push(premise);
-        Some(match (exactly, class, &constant.value) {
+        match (exactly, class, &constant.value) {
             (Some(word), ..) => self.function.immediate(word),
             (_, Some(_), ConstantValue::Module(module)) => {
                 self.function.regions[self.region].classes.push(*module);
@@ -65,7 +105,7 @@ impl Builder<'_> {
                 let proof = class.map_or(Proof::ANY, |class| Proof::of_class(world, class));
                 self.function.constant(Const::Found(premise), proof)
             }
-        })
+        }
     }
 
     fn expected_class(&self, constant: &Constant, name: Name) -> Option<ClassId> {

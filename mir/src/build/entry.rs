@@ -1,9 +1,11 @@
 //! How each kind of function receives its arguments.
 
+use spinel_frontend::builtins::Builtin;
 use spinel_frontend::hir::{BodyId, BodyKind, Params};
 use spinel_frontend::primitives::Effect;
 use spinel_infer::analysis::{InstanceId, Kind};
 use spinel_infer::binding::{self, Arguments, Source};
+use spinel_infer::world::ClassId;
 
 use super::calls::Passed;
 use super::cursor::{Join, Odds};
@@ -26,6 +28,8 @@ pub struct Convention {
     pub takes_callee: bool,
     pub takes_block: bool,
     pub slots: Vec<Option<Kind>>,
+    /// Of a block. They are not parameters, but the caller proves them too.
+    pub captures: Vec<Option<Kind>>,
 }
 
 /// The values that go in a `Convention`'s parameters.
@@ -51,11 +55,15 @@ impl Convention {
         };
         let slots = (0..context.body(body).params.slots().count())
             .map(|index| instance.and_then(|instance| kind_of(instance.slots[index])));
+        // A Fixnum is tested as quickly where it is used, and may turn out to be a Bignum.
+        let captures = (0..context.body(body).captures.len())
+            .map(|index| kind_of(instance?.captures[index]).filter(|&kind| kind != Kind::Fixnum));
         Convention {
             this: instance.and_then(|instance| kind_of(instance.this)).filter(|_| flow.uses_self),
             takes_callee: flow.uses_scope || context.body(body).kind == BodyKind::Block,
             takes_block: flow.uses_block,
             slots: slots.collect(),
+            captures: captures.collect(),
         }
     }
 
@@ -147,13 +155,16 @@ impl Builder<'_> {
         (Inputs { this, callee, block, slots }, Passed::Packed(forwarded))
     }
 
-    /// A core method of a built-in class runs only on that class's layout.
+    /// A core method of a built-in class runs only on that class's layout, and a helper on Core.
     fn proof_of_self(&self, body: BodyId) -> Proof {
         let world = self.context.world;
         let is_core_method = self.function.is_optimised
             && self.context.is_core(body)
             && self.context.body(body).kind == BodyKind::Method;
         let home = world.home(self.context.program, body).filter(|_| is_core_method);
+        if home == world.singleton_of(ClassId::of(Builtin::Core)) {
+            return self.proof_of(home.map(Kind::Object));
+        }
         let kinds = home.and_then(|home| world.classes[home].builtin).and_then(Kinds::of_builtin);
         kinds.map_or(Proof::ANY, Proof::of)
     }
@@ -191,8 +202,11 @@ impl Builder<'_> {
         let field = |this: &mut Self, offset| this.emit(Op::Load(offset), vec![inputs.callee]);
         let scope =
             if self.context.flow(id).uses_scope { field(self, callee::SCOPE) } else { self.nil() };
-        let captures = (0..body.captures.len() as i32)
-            .map(|index| field(self, callee::CAPTURES + index * WORD));
+        let kinds = Convention::of(self.context, self.function.key).captures;
+        let captures = kinds
+            .into_iter()
+            .enumerate()
+            .map(|(index, kind)| self.capture(inputs.callee, index, kind));
         let captures = captures.collect();
         let is_block = body.kind == BodyKind::Block;
         let is_lambda = if is_block {
@@ -216,6 +230,11 @@ impl Builder<'_> {
         });
     }
 
+    fn capture(&mut self, proc: Value, index: usize, kind: Option<Kind>) -> Value {
+        let load = Op::Load(callee::CAPTURES + index as i32 * WORD);
+        self.emit_proved(load, vec![proc], self.proof_of(kind))
+    }
+
     /// Calls the first instance that fits the arguments, or else the plain function.
     fn hand_over(&mut self, inputs: &Inputs, entries: &[InstanceId]) {
         let keys = entries.iter().map(|&instance| FunctionKey::Specialised(instance));
@@ -235,6 +254,12 @@ impl Builder<'_> {
         let slots = convention.slots.iter().copied().zip(inputs.slots.iter().copied());
         for (kind, value) in [(convention.this, inputs.this)].into_iter().chain(slots) {
             if let Some(kind) = kind {
+                self.require(kind_test(self.context, kind), &[value], odds, unfit);
+            }
+        }
+        for (index, kind) in convention.captures.into_iter().enumerate() {
+            if let Some(kind) = kind {
+                let value = self.capture(inputs.callee, index, None);
                 self.require(kind_test(self.context, kind), &[value], odds, unfit);
             }
         }

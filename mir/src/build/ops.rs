@@ -1,7 +1,7 @@
 //! Builds the HIR instructions that are not calls.
 
 use spinel_frontend::builtins::Builtin;
-use spinel_frontend::hir::{self, BodyId, Instr, Literal, OpenTarget, Text, Var};
+use spinel_frontend::hir::{self, BodyId, Instr, Literal, OpenTarget, Var};
 use spinel_frontend::names::Name;
 use spinel_frontend::primitives::Effect;
 use spinel_infer::analysis::Site;
@@ -34,7 +34,7 @@ impl<'a> Builder<'a> {
             hir::Op::Closure { body, captures, is_lambda } => {
                 self.closure(frame, *body, vars(captures), *is_lambda)
             }
-            hir::Op::NewString(text) => self.new_string(text),
+            hir::Op::NewString(text) => self.emit(Op::NewString(text.clone()), Vec::new()),
             hir::Op::NewArray(items) => self.emit(Op::NewArray, vars(items)),
             hir::Op::Concat(parts) => {
                 let parts = self.pack(vars(parts)).to_vec();
@@ -52,14 +52,8 @@ impl<'a> Builder<'a> {
             hir::Op::IvarSet { object, name, value } => {
                 self.ivar_set(var(object), *name, var(value))
             }
-            hir::Op::GlobalGet(name) => {
-                let site = self.opaque(Const::VariableSite(*name));
-                self.runtime("sp_global_get", vec![site])
-            }
-            hir::Op::GlobalSet(name, value) => {
-                let site = self.opaque(Const::VariableSite(*name));
-                self.runtime("sp_global_set", vec![var(value), site])
-            }
+            hir::Op::GlobalGet(name) => self.emit(Op::GlobalGet(*name), Vec::new()),
+            hir::Op::GlobalSet(name, value) => self.emit(Op::GlobalSet(*name), vec![var(value)]),
             hir::Op::ConstGet { base, name } => {
                 self.constant_get(frame, base.as_ref().map(var), *name)
             }
@@ -128,20 +122,6 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn new_string(&mut self, text: &Text) -> Value {
-        let bytes = self.opaque(Const::Bytes(text.bytes.clone()));
-        let args = vec![
-            bytes,
-            self.function.raw(text.bytes.len() as u64),
-            self.function.raw(text.encoding.into()),
-        ];
-        self.emit_proved(
-            Op::Runtime("sp_string_literal", Effect::Reads),
-            args,
-            self.builtin(Builtin::String),
-        )
-    }
-
     fn take_caller_frame(&mut self) -> Value {
         let (frame, nil) = (self.emit(Op::ThreadGet(thread::CALLER_FRAME), Vec::new()), self.nil());
         self.emit(Op::ThreadSet(thread::CALLER_FRAME), vec![nil]);
@@ -184,12 +164,20 @@ impl<'a> Builder<'a> {
     }
 
     pub fn ivar_get(&mut self, object: Value, name: Name) -> Value {
-        self.emit(self.slot_of(object, name).map_or(Op::IvarGet(name), Op::SlotGet), vec![object])
+        let op = match self.slot_of(object, name) {
+            Some(index) => Op::SlotGet(index),
+            None if self.proved_module(object).is_some() => Op::ModuleVariableGet(name),
+            None => Op::IvarGet(name),
+        };
+        self.emit(op, vec![object])
     }
 
     pub fn ivar_set(&mut self, object: Value, name: Name, value: Value) -> Value {
-        let op =
-            self.slot_of(object, name).map_or(Op::IvarSet(name), |index| Op::SlotSet(index, name));
+        let op = match self.slot_of(object, name) {
+            Some(index) => Op::SlotSet(index, name),
+            None if self.proved_module(object).is_some() => Op::ModuleVariableSet(name),
+            None => Op::IvarSet(name),
+        };
         self.emit(op, vec![object, value]);
         value
     }

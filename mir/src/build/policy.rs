@@ -6,8 +6,9 @@ use spinel_frontend::names::Name;
 use spinel_infer::analysis::{Arm, Instance, InstanceId, Kind};
 use spinel_infer::world::{ClassId, Role};
 
+use super::calls::Request;
 use super::entry::kind_test;
-use super::frame::Activation;
+use super::frame::{Activation, Frame};
 use super::{Builder, Closure};
 use crate::Context;
 use crate::decisions::Decision;
@@ -22,15 +23,17 @@ const ROOMY_FUNCTION: usize = 3000;
 /// Past this many, not even those are, which bounds the time that any function takes.
 const LARGEST_FUNCTION: usize = 30_000;
 
+/// In HIR instructions.
+const LARGEST_TOP_LEVEL: usize = 2000;
 /// Past this many receiver classes, the runtime's cache is as quick as a chain of guards.
 const MAX_ARMS: usize = 10;
 const MAX_FRUGAL_ARMS: usize = 2;
 
 /// The greatest weight of a core method that is inlined.
 const TINY_CORE: u32 = 5;
-const SMALL_CORE: u32 = Instance::LIGHT;
+const SMALL_CORE: u32 = Instance::LIGHT_CORE;
 const FRUGAL_ITERATOR: u32 = 24;
-const ITERATOR: u32 = 90;
+const ITERATOR: u32 = 120;
 
 /// The same where nothing is predicted, in HIR instructions.
 const TINY_BODY: usize = 24;
@@ -62,12 +65,28 @@ impl Context<'_> {
         self.is_rare(file.main) || self.flows.raisers.bodies.contains(&body)
     }
 
+    /// Whether a file or class body has a loop that is worth optimising.
+    pub fn loops_at_load_time(&self, instance: &Instance) -> bool {
+        let flow = self.flow(instance.body);
+        let is_library =
+            self.program.is_library(&self.program.files[self.body(instance.body).file]);
+        let has_tight_loop = instance.closures.values().any(|&block| self.is_tight(block));
+        flow.has_loop() || (has_tight_loop && !is_library && flow.size <= LARGEST_TOP_LEVEL)
+    }
+
+    /// Whether a block does so little that a call of it would count.
+    fn is_tight(&self, block: InstanceId) -> bool {
+        (1..=SMALL_METHOD).contains(&self.analysis.instances[block].weight)
+    }
+
     /// Whether an instance may have a function of its own.
     pub fn may_specialise(&self, instance: InstanceId) -> bool {
         let id = self.analysis.instances[instance].body;
         let body = self.body(id);
         self.efforts[instance] > Effort::None
             && !body.params.forwards
+            && !self.is_rare(id)
+            && !self.is_seldom_run(id)
             && self.allows(Decision::Specialise, id, body.span)
     }
 }
@@ -80,15 +99,23 @@ impl Builder<'_> {
         own.map_or(self.effort, |id| self.context.efforts[id].max(self.effort))
     }
 
+    /// Whether a call in load-time code passes a block that is worth inlining.
+    pub fn starts_loop(&self, frame: &Frame, request: &Request) -> bool {
+        let block = self.closures.get(&request.block).and_then(|closure| closure.instance);
+        frame.given.optimise
+            && !self.is_cold()
+            && block.is_some_and(|block| self.context.is_tight(block))
+    }
+
     pub fn max_arms(&self) -> usize {
-        if self.effort == Effort::Full { MAX_ARMS } else { MAX_FRUGAL_ARMS }
+        if self.effort >= Effort::Full { MAX_ARMS } else { MAX_FRUGAL_ARMS }
     }
 
     pub fn should_inline(
         &self,
         body: BodyId,
         instance: Option<InstanceId>,
-        block: Value,
+        request: &Request,
         arms: usize,
     ) -> bool {
         let Context { world, program, settings, .. } = self.context;
@@ -97,25 +124,34 @@ impl Builder<'_> {
         }
         let size = self.function.blocks.len();
         let is_core = self.context.is_core(body);
-        // A core iterator is on the stack again when one loop is inside another's block.
+        let flow = self.context.flow(body);
+        let facts = instance.map(|id| &self.context.analysis.instances[id]);
         let recursions = self.stack.iter().filter(|&&open| open == body).count();
+        let allowed_recursions = match facts {
+            // An iterator is on the stack again when one loop is inside another's block.
+            _ if is_core => 3,
+            Some(facts) if facts.weight <= SMALL_METHOD / 2 && self.stack.len() == 1 => 1,
+            _ => 0,
+        };
         if self.stack.len() >= MAX_INLINE_DEPTH
             || size > LARGEST_FUNCTION
-            || recursions > if is_core { 3 } else { 0 }
+            || recursions > allowed_recursions
         {
             return false;
         }
-        let flow = self.context.flow(body);
-        let facts = instance.map(|id| &self.context.analysis.instances[id]);
-        let takes_closure = flow.uses_block && self.closures.contains_key(&block);
-        let is_roomy = self.effort == Effort::Full && size < ROOMY_FUNCTION && arms <= 2;
+        // Inlining may then spare the block, or the receiver, its allocation.
+        let takes_closure = (flow.uses_block && self.closures.contains_key(&request.block))
+            || (self.effort >= Effort::Full && self.fresh(request.receiver).is_some());
+        let is_roomy = self.effort >= Effort::Full && size < ROOMY_FUNCTION && arms <= 2;
         if is_core {
             return self.should_inline_core(body, facts, is_roomy, takes_closure);
         }
         let limit = match (is_roomy, takes_closure) {
             (false, _) => TINY_METHOD,
             (true, false) if flow.has_loop() => 0,
-            (true, false) if self.loop_depth == 0 => SMALL_METHOD / 2,
+            (true, false) if self.loop_depth == 0 && self.effort < Effort::Lavish => {
+                SMALL_METHOD / 2
+            }
             (true, false) => SMALL_METHOD,
             (true, true) => METHOD_WITH_BLOCK,
         };

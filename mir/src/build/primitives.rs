@@ -119,7 +119,7 @@ impl Builder<'_> {
         self.meet_value(done)
     }
 
-    fn proved_module(&self, value: Value) -> Option<ClassId> {
+    pub fn proved_module(&self, value: Value) -> Option<ClassId> {
         self.context.world.attached(self.proof(value).exact_class()?)
     }
 

@@ -159,12 +159,17 @@ pub enum Op {
     /// A direct call whose result is returned, unwinding or not. It has no place, so the
     /// calling frame stays out of backtraces.
     HandOver(FunctionKey),
+    /// A looked-up call with these flags: the receiver, the caller's self, the block and the
+    /// positional arguments.
+    Send(Name, u64),
     /// Runs a Proc: the Proc, its arguments' address and shape, and a block.
     CallProc,
     /// Stores its operands in the scratch area from this word on, and gives their address.
     Pack(u32),
     /// The address of this many scratch words from this word on.
     Reserve(u32, u32),
+    /// Its operand, a constant that would be read again at each use.
+    Snapshot,
     /// The word at an offset from an address.
     Load(i32),
     ThreadGet(i32),
@@ -176,6 +181,7 @@ pub enum Op {
     /// Boxes the double if the word is a flonum, and otherwise gives the word.
     JoinFloat,
     FrozenString(Text),
+    NewString(Text),
     Bignum(Box<str>),
     OnceGet(BodyId, u32),
     OnceSet(BodyId, u32),
@@ -200,6 +206,11 @@ pub enum Op {
     SlotSet(usize, Name),
     IvarGet(Name),
     IvarSet(Name),
+    /// The same, where the object is expected to be a class or module.
+    ModuleVariableGet(Name),
+    ModuleVariableSet(Name),
+    GlobalGet(Name),
+    GlobalSet(Name),
     /// The operand that the first, a Fixnum, counts to among the others.
     Pick,
     /// Aborts unless the operand is as proved.
@@ -263,6 +274,15 @@ pub enum ConstantLookup {
 
 pub const ROOT: RegionId = RegionId(0);
 pub const ENTRY: BlockId = BlockId(0);
+
+impl ConstantLookup {
+    pub fn modules(&self) -> &[ClassId] {
+        match self {
+            ConstantLookup::Lexical(nesting) => nesting,
+            ConstantLookup::Under(module) => std::slice::from_ref(module),
+        }
+    }
+}
 
 impl FunctionKey {
     pub fn body(self, context: &Context) -> BodyId {
@@ -356,12 +376,16 @@ impl Function {
         if replacements.is_empty() {
             return;
         }
-        for block in self.blocks.values_mut() {
-            let operands = block.insts.iter_mut().flat_map(|inst| &mut inst.args);
-            for value in operands.chain(block.exit.args_mut()) {
-                while let Some(&replacement) = replacements.get(value) {
-                    *value = replacement;
-                }
+        self.blocks.values_mut().for_each(|block| block.substitute(replacements));
+    }
+}
+
+impl Block {
+    pub fn substitute(&mut self, replacements: &FxHashMap<Value, Value>) {
+        let operands = self.insts.iter_mut().flat_map(|inst| &mut inst.args);
+        for value in operands.chain(self.exit.args_mut()) {
+            while let Some(&replacement) = replacements.get(value) {
+                *value = replacement;
             }
         }
     }
@@ -399,7 +423,9 @@ impl Op {
         match self {
             Op::Runtime(_, effect) => *effect,
             Op::Primitive(id) | Op::Intrinsic(_, id) => context.program.primitives[*id].effect,
-            Op::CallDirect(_) | Op::CallProc | Op::SlotSet(..) | Op::IvarSet(_) => Effect::Raises,
+            Op::CallDirect(_) | Op::CallProc | Op::Send(..) => Effect::Raises,
+            Op::SlotSet(..) | Op::IvarSet(_) | Op::ModuleVariableSet(_) => Effect::Raises,
+            Op::GlobalGet(_) | Op::GlobalSet(_) => Effect::Raises,
             Op::HandOver(_) | Op::ThreadSet(_) | Op::OnceSet(..) | Op::CellSet | Op::Check(_) => {
                 Effect::Writes
             }

@@ -161,6 +161,12 @@ impl Printer<'_> {
             Op::SlotSet(index, _) => format!("SlotSet({index})"),
             Op::IvarGet(name) => format!("IvarGet {}", self.name(*name)),
             Op::IvarSet(name) => format!("IvarSet {}", self.name(*name)),
+            Op::ModuleVariableGet(name) => format!("ModuleVariableGet {}", self.name(*name)),
+            Op::ModuleVariableSet(name) => format!("ModuleVariableSet {}", self.name(*name)),
+            Op::GlobalGet(name) => format!("GlobalGet {}", self.name(*name)),
+            Op::GlobalSet(name) => format!("GlobalSet {}", self.name(*name)),
+            Op::Send(name, _) => format!("send {}", self.name(*name)),
+            Op::NewString(text) => format!("new \"{}\"", text.bytes.escape_ascii()),
             Op::Check(proof) => format!("Check {}", proof.describe(self.context)),
             other => format!("{other:?}"),
         }

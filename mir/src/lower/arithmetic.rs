@@ -32,6 +32,10 @@ impl Lowering<'_, '_> {
                     |this| this.call_primitive(id, args),
                 )
             }
+            Intrinsic::Modulo if inst.args.iter().all(|&arg| self.proof(arg).low >= 0) => {
+                let (_, _, remainder, _) = self.truncated_division(args);
+                self.code.tag(remainder)
+            }
             Intrinsic::Modulo => {
                 let (_, divisor, remainder, rounds_up) = self.truncated_division(args);
                 let raised = self.code.binary(BinaryOp::Add, remainder, divisor);

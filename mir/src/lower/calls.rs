@@ -1,12 +1,15 @@
 //! Lowers calls of the runtime, of primitives and of other functions.
 
+use spinel_frontend::names::Name;
 use spinel_frontend::primitives::{Crossing, Effect, PrimitiveId};
 
-use super::emitter::{int, unequal, word};
+use super::emitter::{equal, int, unequal, word};
 use super::function::Lowering;
+use super::unit::{NULL, Table, optional};
 use crate::ir::FunctionKey;
-use crate::layout::{self, callee};
-use crate::lir::{Call, Inst, Operand, Signature, Type};
+use crate::layout::{self, call_site, callee};
+use crate::lir::{Call, Inst, Operand, Signature, Type, Width, Word};
+use crate::proof::Proof;
 
 impl Lowering<'_, '_> {
     /// Calls a C function that cannot run Ruby code.
@@ -58,6 +61,48 @@ impl Lowering<'_, '_> {
         let this = self.code.load(proc, callee::SELF);
         let code = self.code.load(proc, callee::CODE);
         self.emit_call(code, vec![this, args[1], args[2], args[3], proc], Type::I64, true)
+    }
+
+    pub fn call_site(&mut self, name: Option<Name>, flags: u64) -> Operand {
+        let name = optional(name.map(|name| self.unit.name(name)));
+        let words = [name, Word::Bits(flags), NULL, NULL, NULL, NULL];
+        Operand::Address(self.unit.append(Table::Caches, &words))
+    }
+
+    /// A specialised function tests the site's cache itself, so that the processor can predict
+    /// each site's target apart.
+    pub fn send(&mut self, name: Name, flags: u64, operands: &[Operand], proof: Proof) -> Operand {
+        let site = self.call_site(Some(name), flags);
+        let looked_up = |this: &mut Self| this.call_dispatcher(site, operands);
+        if !self.is_hot() || !matches!(self.mir.key, FunctionKey::Specialised(_)) {
+            return looked_up(self);
+        }
+        let (receiver, block, args) = (operands[0], operands[2], &operands[3..]);
+        let cached = |this: &mut Self, miss| {
+            this.require_pointer(receiver, proof.kinds, miss);
+            let cached_class = this.code.load_narrow(Width::Int, site, call_site::CLASS_ID);
+            let is_cached = equal(this.class_id_of(receiver), cached_class);
+            this.code.require(is_cached, miss);
+            let method = this.code.load(site, call_site::CALLEE);
+            let code = this.code.load(method, callee::CODE);
+            let args = vec![receiver, this.pack(0, args), int(args.len() as i64), block, method];
+            this.emit_call(code, args, Type::I64, true)
+        };
+        self.fast_or_slow(cached, looked_up)
+    }
+
+    fn call_dispatcher(&mut self, site: Operand, operands: &[Operand]) -> Operand {
+        let (receiver, caller, block, args) =
+            (operands[0], operands[1], operands[2], &operands[3..]);
+        let short_form = ["sp_send0", "sp_send1", "sp_send2"].get(args.len());
+        if let Some(function) = short_form.filter(|_| block == word(layout::NIL)) {
+            return self.call_placed(function, &[&[receiver], args, &[site, caller]].concat());
+        }
+        let address = self.pack(0, args);
+        self.call_placed(
+            "sp_send",
+            &[receiver, address, int(args.len() as i64), block, site, caller],
+        )
     }
 
     pub fn call_primitive(&mut self, id: PrimitiveId, args: &[Operand]) -> Operand {

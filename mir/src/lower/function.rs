@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use spinel_frontend::hir::BodyId;
 use spinel_frontend::ids::IdVec;
+use spinel_frontend::names::Name;
 use spinel_frontend::primitives::Effect;
 use spinel_infer::world::ClassId;
 
@@ -150,9 +151,11 @@ impl Lowering<'_, '_> {
             Op::Test(..) => unreachable!("tests are lowered above"),
             Op::CallDirect(key) => self.call_direct(*key, args, true),
             Op::HandOver(key) => self.call_direct(*key, args, false),
+            Op::Send(name, flags) => self.send(*name, *flags, &args, self.proof(inst.args[0])),
             Op::CallProc => self.call_proc(&args),
             Op::Pack(first) => self.pack(*first, &args),
             Op::Reserve(first, count) => self.reserve(*first, *count),
+            Op::Snapshot => args[0],
             Op::Load(offset) => self.code.load(args[0], *offset),
             Op::ThreadGet(offset) => self.thread_field(*offset),
             Op::ThreadSet(offset) => {
@@ -187,6 +190,7 @@ impl Lowering<'_, '_> {
             }
             Op::NewClosure { body, is_lambda, .. } => self.new_closure(*body, *is_lambda, &args),
             Op::NewKeywords(names) => self.new_keywords(names, &args),
+            Op::NewString(text) => self.new_string(text),
             Op::NewArray => self.new_array(&args),
             Op::NewObject { class, is_frozen } => self.new_object(*class, *is_frozen, &args),
             Op::SlotGet(index) => self.slot_get(args[0], *index),
@@ -195,6 +199,12 @@ impl Lowering<'_, '_> {
             }
             Op::IvarGet(name) => self.ivar_get(args[0], *name),
             Op::IvarSet(name) => self.ivar_set(&args, *name, self.proof(inst.args[1])),
+            Op::ModuleVariableGet(name) => self.module_variable_get(args[0], *name),
+            Op::ModuleVariableSet(name) => {
+                self.module_variable_set(&args, *name, self.proof(inst.args[1]))
+            }
+            Op::GlobalGet(name) => self.global_get(*name),
+            Op::GlobalSet(name) => self.global_set(*name, args[0]),
             Op::Pick => (args[2..].iter().zip(1..)).fold(args[1], |picked, (&item, index)| {
                 self.code.select(equal(args[0], word(layout::fixnum(index))), item, picked)
             }),
@@ -225,10 +235,7 @@ impl Lowering<'_, '_> {
         match constant {
             Const::Immediate(bits) | Const::Raw(bits) => word(*bits),
             Const::Double(bits) => Operand::Float(*bits),
-            Const::Symbol(name) => {
-                let name = self.unit.name(*name);
-                self.code.load(Operand::Address(name), 0)
-            }
+            Const::Symbol(name) => self.symbol(*name),
             Const::Module(module) => self.module(*module),
             Const::Premise(id) => Operand::Address(self.unit.premise(&self.mir.premises[*id])),
             Const::Found(id) | Const::ScopeOf(id) => {
@@ -242,18 +249,14 @@ impl Lowering<'_, '_> {
             }
             Const::Body(body) => Operand::Address(self.unit.body(*body)),
             Const::Bytes(bytes) => Operand::Address(self.unit.text(bytes)),
-            Const::CallSite(name, flags) => {
-                let name = optional(name.map(|name| self.unit.name(name)));
-                Operand::Address(
-                    self.unit
-                        .append(Table::Caches, &[name, Word::Bits(*flags), NULL, NULL, NULL, NULL]),
-                )
-            }
-            Const::VariableSite(name) => {
-                let name = Word::Address(self.unit.name(*name));
-                Operand::Address(self.unit.append(Table::Caches, &[name, NULL, NULL, NULL]))
-            }
+            Const::CallSite(name, flags) => self.call_site(*name, *flags),
+            Const::VariableSite(name) => self.variable_site(*name),
         }
+    }
+
+    pub fn symbol(&mut self, name: Name) -> Operand {
+        let name = self.unit.name(name);
+        self.code.load(Operand::Address(name), 0)
     }
 
     fn module(&mut self, module: ClassId) -> Operand {
@@ -343,6 +346,15 @@ impl Lowering<'_, '_> {
         self.code.jump(done);
         self.code.enter(done);
         Operand::Reg(result)
+    }
+
+    /// Only the slow path, unless this point is worth the code of both.
+    pub fn fast_if_hot(
+        &mut self,
+        fast: impl FnOnce(&mut Self, Label) -> Operand,
+        slow: impl FnOnce(&mut Self) -> Operand,
+    ) -> Operand {
+        if self.is_hot() { self.fast_or_slow(fast, slow) } else { slow(self) }
     }
 
     /// The record of a region. A root may have none.

@@ -1,7 +1,7 @@
 //! Lowers allocation, and the reads and writes of heap objects.
 
 use spinel_frontend::builtins::Builtin;
-use spinel_frontend::hir::BodyId;
+use spinel_frontend::hir::{BodyId, Text};
 use spinel_frontend::names::Name;
 use spinel_frontend::primitives::PrimitiveId;
 use spinel_infer::world::ClassId;
@@ -18,6 +18,8 @@ use crate::proof::{Kinds, Proof};
 
 const WORDS_PER_GRANULE: usize = GRANULE / WORD as usize;
 const MAX_SMALL_WORDS: usize = SMALL_GRANULES * WORDS_PER_GRANULE;
+/// Members past this many are kept by name.
+const MAX_SLOTS: i64 = 255;
 /// An empty literal is usually about to grow.
 const EMPTY_ARRAY_CAPACITY: usize = 4;
 
@@ -99,11 +101,26 @@ impl Lowering<'_, '_> {
         )
     }
 
+    /// The String shares the literal's bytes, which a capacity of 0 says.
+    pub fn new_string(&mut self, text: &Text) -> Operand {
+        let bytes = Operand::Address(self.unit.text(&text.bytes));
+        let size = int(text.bytes.len() as i64);
+        if !self.is_hot() {
+            return self.call("sp_string_literal", &[bytes, size, int(text.encoding)]);
+        }
+        let range = if text.bytes.is_ascii() { layout::RANGE_ASCII } else { 0 };
+        let header = header_bits(HeapKind::String, 0, text.encoding.into(), range);
+        let string = self.allocate(4);
+        self.fill(
+            string,
+            [word(header | u64::from(Builtin::String.instance_id())), size, bytes, int(0)],
+        )
+    }
+
     pub fn new_keywords(&mut self, names: &[Name], values: &[Operand]) -> Operand {
         let mut pairs = Vec::new();
         for (&name, &value) in names.iter().zip(values) {
-            let name = Operand::Address(self.unit.name(name));
-            pairs.extend([self.code.load(name, 0), value]);
+            pairs.extend([self.symbol(name), value]);
         }
         let pairs = self.pack(0, &pairs);
         self.call("sp_keyword_hash", &[pairs, int(names.len() as i64)])
@@ -152,10 +169,7 @@ impl Lowering<'_, '_> {
         proof: Proof,
     ) -> Operand {
         let site = self.ivar_site(name);
-        if !self.is_hot() {
-            return self.call_placed("sp_ivar_set", &[args[0], args[1], site]);
-        }
-        self.fast_or_slow(
+        self.fast_if_hot(
             |this, slow| {
                 let address = this.code.binary(BinaryOp::Add, args[0], int(slot_offset(index)));
                 this.store_slot(args, address, int(index as i64), proof, slow)
@@ -196,7 +210,7 @@ impl Lowering<'_, '_> {
         word(layout::NIL)
     }
 
-    fn ivar_site(&mut self, name: Name) -> Operand {
+    pub fn ivar_site(&mut self, name: Name) -> Operand {
         let words =
             [Word::Address(self.unit.name(name)), Word::Bits(layout::CLASS_ID_NEVER), NULL, NULL];
         Operand::Address(self.unit.append(Table::Caches, &words))
@@ -216,27 +230,23 @@ impl Lowering<'_, '_> {
 
     pub fn ivar_get(&mut self, object: Operand, name: Name) -> Operand {
         let site = self.ivar_site(name);
-        if !self.is_hot() {
-            return self.call("sp_ivar_get", &[object, site]);
-        }
+
         let cached = |this: &mut Self, miss| {
             let (address, _) = this.cached_slot(object, site, miss);
             let slot = this.code.load(address, 0);
             this.or_nil(slot)
         };
-        self.fast_or_slow(cached, |this| this.call("sp_ivar_get", &[object, site]))
+        self.fast_if_hot(cached, |this| this.call("sp_ivar_get", &[object, site]))
     }
 
     pub fn ivar_set(&mut self, args: &[Operand], name: Name, proof: Proof) -> Operand {
         let site = self.ivar_site(name);
-        if !self.is_hot() {
-            return self.call_placed("sp_ivar_set", &[args[0], args[1], site]);
-        }
+
         let cached = |this: &mut Self, miss| {
             let (address, index) = this.cached_slot(args[0], site, miss);
             this.store_slot(args, address, index, proof, miss)
         };
-        self.fast_or_slow(cached, |this| this.call_placed("sp_ivar_set", &[args[0], args[1], site]))
+        self.fast_if_hot(cached, |this| this.call_placed("sp_ivar_set", &[args[0], args[1], site]))
     }
 
     pub fn heap_intrinsic(
@@ -274,6 +284,11 @@ impl Lowering<'_, '_> {
                 let address = self.code.binary(BinaryOp::Add, bytes, index);
                 let byte = self.code.load_narrow(Width::Byte, address, 0);
                 self.code.tag(byte)
+            }
+            Intrinsic::SlotAt
+                if let Some(index @ 0..MAX_SLOTS) = self.mir.fixnum_of(inst.args[1]) =>
+            {
+                self.slot_get(args[0], index as usize)
             }
             Intrinsic::SetFrozen => {
                 let flags = self.code.load_narrow(Width::Byte, args[0], header::FLAGS);

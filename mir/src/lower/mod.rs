@@ -10,6 +10,7 @@ mod premises;
 mod symbols;
 mod tests;
 mod unit;
+mod variables;
 
 pub use symbols::{function_symbol, profile_name, unit_name_of_core_file};
 pub use unit::{Directory, UnitBuilder};

@@ -2,6 +2,7 @@
 
 mod check;
 mod dead_code;
+mod defer;
 mod floats;
 mod prove;
 mod scalarise;
@@ -26,6 +27,8 @@ const DEAD_CODE: Pass = Pass { name: "dead-code", decision: None, run: dead_code
 const SINK: Pass = Pass { name: "sink", decision: Some(Decision::SinkAllocation), run: sink::run };
 const SCALARISE: Pass =
     Pass { name: "scalarise", decision: Some(Decision::Scalarise), run: scalarise::run };
+const DEFER: Pass =
+    Pass { name: "defer", decision: Some(Decision::DeferAllocation), run: defer::run };
 const FLOATS: Pass =
     Pass { name: "floats", decision: Some(Decision::UnboxFloats), run: floats::run };
 
@@ -35,7 +38,7 @@ const FLOATS: Pass =
 pub const OPTIMISED: &[Pass] = &[
     SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, SINK, SCALARISE, //
     SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, SINK, SCALARISE, //
-    SIMPLIFY, PROVE, SIMPLIFY, FLOATS, DEAD_CODE, SIMPLIFY,
+    SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, DEFER, FLOATS, DEAD_CODE, SIMPLIFY,
 ];
 const PLAIN: &[Pass] = &[DEAD_CODE, SIMPLIFY];
 

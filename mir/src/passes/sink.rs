@@ -60,7 +60,7 @@ fn sink(
         let precedes_rest = uses[position + 1..]
             .iter()
             .all(|later| later.at != at && graph.dominates(at.block, later.at.block));
-        if !runs_once_after(graph, end.block, at.block) {
+        if !graph.runs_once_after(end.block, at.block) {
             break;
         }
         let result = if let Op::SlotGet(index) = inst.op {
@@ -90,12 +90,6 @@ fn sink(
     let inst = &mut function.blocks[end.block].insts[end.index];
     let op = Op::NewObject { class, is_frozen: allocation.is_frozen };
     *inst = Inst { dest: object, op, args: allocation.slots, place: inst.place };
-}
-
-/// Whether no loop starts between two blocks, the first of which dominates the second.
-fn runs_once_after(graph: &Graph<BlockId>, above: BlockId, below: BlockId) -> bool {
-    let between = std::iter::successors(Some(below), |&block| Some(graph.parent(block)));
-    between.take_while(|&block| block != above).all(|block| !graph.is_loop_header(block))
 }
 
 impl Allocation {

@@ -24,7 +24,7 @@ pub fn result_of(context: &Context, op: &Op, operands: &[Proof]) -> Option<Proof
         Op::Test(..) => Proof::of(Kinds::BOOLEAN),
         Op::BoxFloat => Proof::of(Kinds::FLOAT),
         Op::Bignum(_) => Proof::of(Kinds::BIGNUM),
-        Op::FrozenString(_) => builtin(Builtin::String),
+        Op::FrozenString(_) | Op::NewString(_) => builtin(Builtin::String),
         Op::NewKeywords(_) => builtin(Builtin::Hash),
         Op::NewArray => builtin(Builtin::Array),
         Op::NewClosure { .. } => builtin(Builtin::Proc),

@@ -70,7 +70,7 @@ static size_t first_free_cell(const Layout *layout, const uint64_t *marks, size_
 }
 
 /* Moves the page's cursor past its next run of free cells, if it has one. */
-static bool take_run(uint32_t page_index, SpRun *run) {
+static inline bool take_run(uint32_t page_index, SpRun *run) {
     SpPage *page = &sp_heap.pages[page_index];
     const Layout *layout = &layouts[page->size_class];
     size_t base = page_index * SP_PAGE_GRANULES;
@@ -84,6 +84,7 @@ static bool take_run(uint32_t page_index, SpRun *run) {
     page->cursor = sp_find_bit(marks, true, start, limit);
     *run = (SpRun){sp_granule_address(base + start), sp_granule_address(base + page->cursor)};
     sp_heap.young_bytes += run->end - run->next;
+    sp_heap.short_runs += start > 0;
     return true;
 }
 
@@ -165,7 +166,14 @@ static inline void *allocate_any_size(bool for_buffers, size_t bytes, size_t *gr
     return allocate_in_class(for_buffers, size_class);
 }
 
-void *sp_refill(uint64_t granules) { return allocate_in_class(false, granules); }
+/* Most refills only step to the next run of the same page, and need no look at the budget. */
+void *sp_refill(uint64_t granules) {
+    const Pool *pool = &pools[false][granules];
+    if (pool->has_page && !sp_heap.is_stressed && !sp_heap.is_counted) {
+        take_run(pool->page, &sp_thread.runs[granules]);
+    }
+    return allocate_in_class(false, granules);
+}
 
 void *sp_allocate_large(size_t bytes) {
     size_t granted;

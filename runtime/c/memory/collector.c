@@ -10,6 +10,7 @@
 /* Small enough that young objects are reused while they are still in the cache. */
 #define LEAST_YOUNG_BUDGET (1 * MEBIBYTE)
 #define LEAST_OLD_GROWTH (6 * MEBIBYTE)
+#define BYTES_MARKED_PER_RUN 8
 
 /* Pairs of an address and a count. */
 static SpList root_ranges;
@@ -18,6 +19,8 @@ static SpList root_ranges;
 static SpList outsiders;
 static uint32_t old_outsiders;
 
+/* As the last full collection found. The first is a guess at the core library's. */
+static size_t live_bytes = MEBIBYTE;
 static size_t old_limit = LEAST_OLD_GROWTH;
 static int64_t collection_count;
 static int64_t full_collection_count;
@@ -133,9 +136,10 @@ static void collect_all(void) {
     release_dead_outsiders(true);
     sp_sweep(true);
 
-    size_t live = sp_heap.old_bytes;
-    size_t growth = larger(smaller(live, 32 * MEBIBYTE), live / 2);
-    old_limit = live + larger(LEAST_OLD_GROWTH, growth);
+    live_bytes = sp_heap.old_bytes;
+    size_t growth = larger(smaller(live_bytes, 32 * MEBIBYTE), live_bytes / 2);
+    old_limit = live_bytes + larger(LEAST_OLD_GROWTH, growth);
+    sp_heap.short_runs = 0;
 }
 
 static int64_t now(void) {
@@ -162,7 +166,9 @@ static bool is_full_collection_due(void) {
     if (sp_heap.is_stressed && collection_count % (1 + sp_heap.old_bytes / 1024) == 0) {
         return true;
     }
-    return sp_heap.old_bytes > old_limit;
+    /* Objects that die soon after a minor collection leave pages in short runs, which are slow to
+     * allocate from. Clearing them out is worth it once that has cost as much as marking would. */
+    return sp_heap.old_bytes > old_limit || sp_heap.short_runs > live_bytes / BYTES_MARKED_PER_RUN;
 }
 
 void sp_make_room(size_t bytes) {

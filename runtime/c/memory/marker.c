@@ -4,6 +4,7 @@
 
 /* A long Array is scanned in slices, so that its items do not all wait on the stack at once. */
 enum { SLICE_ITEMS = 512 };
+enum { QUEUE_LENGTH = 16 };
 
 /* Marked objects whose fields are still to be scanned. A Fixnum on top of an Array is the index
  * to go on from. */
@@ -25,7 +26,6 @@ static inline void mark(SpValue value) {
     size_t granule = sp_granule_of((void *)value);
     if (!sp_bit(sp_heap.marks, granule)) {
         sp_set_bit(sp_heap.marks, granule);
-        __builtin_prefetch((void *)value, 1);
         sp_list_push(&pending, value);
     }
 }
@@ -170,13 +170,31 @@ void sp_mark_remembered(void) {
 
 void sp_forget_remembered(void) { remembered.count = 0; }
 
-size_t sp_finish_marking(void) {
+/* The next object to scan, or NULL. */
+static inline SpHeader *take_pending(void) {
     while (pending.count > 0) {
         SpValue top = pending.items[--pending.count];
-        if (sp_fixnum_p(top)) {
-            trace_items((SpArray *)pending.items[--pending.count], sp_fixnum_value(top));
+        if (!sp_fixnum_p(top)) {
+            return sp_header(top);
+        }
+        trace_items((SpArray *)pending.items[--pending.count], sp_fixnum_value(top));
+    }
+    return NULL;
+}
+
+/* Each object waits in a short queue while its memory is fetched. */
+size_t sp_finish_marking(void) {
+    SpHeader *queue[QUEUE_LENGTH];
+    for (size_t entered = 0, left = 0;;) {
+        SpHeader *next = entered - left < QUEUE_LENGTH ? take_pending() : NULL;
+        if (next != NULL) {
+            __builtin_prefetch(next, 1);
+            __builtin_prefetch((uint8_t *)next + 3 * SP_GRANULE_BYTES - 1);
+            queue[entered++ % QUEUE_LENGTH] = next;
+        } else if (left < entered) {
+            trace(queue[left++ % QUEUE_LENGTH]);
         } else {
-            trace(sp_header(top));
+            break;
         }
     }
     size_t bytes = scanned_words * sizeof(SpValue);

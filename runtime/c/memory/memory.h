@@ -42,6 +42,8 @@ typedef struct SpHeap {
     /* Handed out since the last collection, and how much may be before the next. */
     size_t young_bytes;
     size_t young_budget;
+    /* How many runs have been taken between old cells since the last full collection. */
+    size_t short_runs;
     bool is_stressed;
     bool is_counted;
 } SpHeap;

@@ -3,7 +3,9 @@
 
 /* With a reader, the variable is virtual. A writer checks a value, and gives the one to keep. */
 typedef struct Global {
+    /* Generated code reads these two, and goes by the value alone unless there is a hook. */
     SpValue value;
+    uint64_t is_hooked;
     SpValue reader;
     SpValue writer;
     SpValue observer;
@@ -76,9 +78,14 @@ Void sp_hook_global(Symbol name, Any reader, Any writer) {
     Global *global = record_of(name)->global;
     global->reader = reader == SP_NIL ? SP_NONE : reader;
     global->writer = writer == SP_NIL ? SP_NONE : writer;
+    global->is_hooked = true;
 }
 
-Void sp_observe_global(Symbol name, Any observer) { record_of(name)->global->observer = observer; }
+Void sp_observe_global(Symbol name, Any observer) {
+    Global *global = record_of(name)->global;
+    global->observer = observer;
+    global->is_hooked = true;
+}
 
 Void sp_store_global(Symbol name, Any value) { record_of(name)->global->value = value; }
 

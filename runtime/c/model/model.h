@@ -1,4 +1,4 @@
-/* The object model's own structures, which generated code never looks into. */
+/* The object model's own structures, which generated code hardly looks into. */
 #ifndef SPINEL_MODEL_H
 #define SPINEL_MODEL_H
 
@@ -65,6 +65,8 @@ struct SpModule {
     /* What the headers of its direct instances hold. Never reused. */
     uint32_t id;
     uint32_t depth;
+    /* Its own instance variables. Generated code reads this field. */
+    SpTable variables;
     SpModule *superclass;
     /* The nearest class that is not a singleton class: usually itself. */
     SpModule *real;
@@ -96,7 +98,6 @@ struct SpModule {
     SpTable displaced_methods;
     SpTable constants;
     SpTable class_variables;
-    SpTable variables;
     /* From the name of an instance variable to one more than its slot, in slot order. */
     SpTable slots;
     /* From a method's name to the links of the premises that this module owns. */

@@ -45,9 +45,11 @@ impl Report<'_> {
     fn cost_of(&self, op: &Op) -> Option<&'static str> {
         Some(match op {
             Op::Runtime(name, _) if name.starts_with("sp_send") => "lookups",
+            Op::Send(..) => "lookups",
             Op::BoxFloat | Op::JoinFloat => "boxings",
             Op::NewArray
             | Op::NewCell
+            | Op::NewString(_)
             | Op::NewClosure { .. }
             | Op::NewObject { .. }
             | Op::NewKeywords(_) => "allocations",
