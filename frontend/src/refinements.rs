@@ -17,18 +17,20 @@ struct RefinedNames {
 }
 
 pub fn apply_to_program(program: &mut Program) {
-    apply(program, RefinedNames::default());
+    apply(program, RefinedNames::default(), false);
 }
 
 /// Evaluated code may use any refinement of the running program.
-pub fn apply_to_text(text: &mut Program) {
-    apply(text, RefinedNames { has_others: true, ..RefinedNames::default() });
+pub fn apply_to_text(text: &mut Program, starts_refined: bool) {
+    apply(text, RefinedNames { has_others: true, ..RefinedNames::default() }, starts_refined);
 }
 
-fn apply(program: &mut Program, mut names: RefinedNames) {
+fn apply(program: &mut Program, mut names: RefinedNames, starts_refined: bool) {
     let files: Vec<Vec<BodyId>> = (program.files.iter())
         .map(|(_, file)| user_bodies(file))
-        .filter(|bodies| bodies.iter().any(|&body| activates_refinements(program, body)))
+        .filter(|bodies| {
+            starts_refined || bodies.iter().any(|&body| activates_refinements(program, body))
+        })
         .collect();
     names.known.extend(["send", "__send__", "public_send"].map(|name| program.names.intern(name)));
     for &body in files.iter().flatten() {

@@ -3,11 +3,12 @@
 pub mod evaluated;
 mod finder;
 mod remoteness;
+mod syntax_errors;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ruby_prism::{Options, ParseResult, Version};
+use ruby_prism::{Options, ParseOptions, ParseResult, Version};
 
 pub(crate) use self::finder::{Finder, Site, normalize};
 pub(crate) use self::remoteness::Manner;
@@ -102,25 +103,19 @@ fn add_bodies(
     let options = (Options::default().version(Version::CRuby4_0))
         .frozen_string_literal(is_frozen.then_some(true))
         .build();
-    let parsed = ruby_prism::parse_with_options(&text, &options);
-
-    let mut problems = syntax_problems(&parsed);
-    match encodings::of_source(&text) {
-        Ok(encoding) => source.encoding = encoding.unwrap_or(source.encoding),
-        Err(problem) if problems.is_empty() => problems.push(problem),
-        Err(_) => {}
-    }
     let place = |problem| Diagnostic::new(&path, &text, problem);
-    let diagnostics = if problems.is_empty() {
-        lower::lower_file(program, finder, source, &parsed).into_iter().map(place).collect()
-    } else if finder.is_certain(file) {
-        problems.into_iter().map(place).collect()
-    } else {
-        let reasons: Vec<String> = problems.into_iter().map(|p| place(p).to_string()).collect();
-        lower::lower_broken_file(program, finder, source, &reasons.join("\n"));
-        Vec::new()
+    let diagnostics = match parse(&text, &options) {
+        Ok((parsed, declared_encoding)) => {
+            source.encoding = declared_encoding.unwrap_or(source.encoding);
+            lower::lower_file(program, finder, source, &parsed).into_iter().map(place).collect()
+        }
+        Err(problems) if finder.is_certain(file) => problems.into_iter().map(place).collect(),
+        Err(problems) => {
+            let reasons: Vec<String> = problems.into_iter().map(|p| place(p).to_string()).collect();
+            lower::lower_broken_file(program, finder, source, &reasons.join("\n"));
+            Vec::new()
+        }
     };
-    drop(parsed);
 
     let BodyId(end) = program.bodies.next_id();
     let file = &mut program.files[file];
@@ -128,14 +123,17 @@ fn add_bodies(
     diagnostics
 }
 
-fn syntax_problems(parsed: &ParseResult) -> Vec<Problem> {
-    let problem_of = |error: ruby_prism::Diagnostic| Problem {
-        message: String::from_utf8_lossy(error.message()).into_owned(),
-        range: error.location().start()..error.location().end(),
-    };
-    let mut problems: Vec<Problem> = parsed.errors().map(problem_of).collect();
-    problems.dedup();
-    problems
+/// The tree, and the encoding that a magic comment declares.
+fn parse<'a>(
+    text: &'a [u8],
+    options: &'a ParseOptions,
+) -> Result<(ParseResult<'a>, Option<u8>), Vec<Problem>> {
+    if text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff") {
+        let message = "the file is in UTF-16 or UTF-32, which Ruby cannot be; save it as UTF-8";
+        return Err(vec![Problem { message: message.into(), range: 0..2 }]);
+    }
+    let parsed = syntax_errors::checked(ruby_prism::parse_with_options(text, options))?;
+    Ok((parsed, encodings::of_source(text).map_err(|problem| vec![problem])?))
 }
 
 fn unlowered(path: &str, real_path: &Path, source: Vec<u8>) -> File {

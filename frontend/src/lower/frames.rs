@@ -50,7 +50,7 @@ impl Lowerer<'_, '_> {
             return None;
         }
         let place = (self.body.scope, node.location().start());
-        match frame_need(node) {
+        match frame_need(node, self.scopes.home(self.body.scope).kind) {
             FrameNeed::Scope => Some(self.full_frame()),
             FrameNeed::Locals if self.scopes.calls_with_locals.contains(&place) => {
                 let frame = self.frame_with_locals();

@@ -220,8 +220,9 @@ impl<'a, 'request> Lowerer<'a, 'request> {
     }
 
     fn raise_syntax_error(&mut self, why: &str) {
-        let message = self.frozen_string(why.as_bytes());
-        self.raise_through("raise_syntax_error", &[message]);
+        let path = self.source.path.clone();
+        let args = [why, &path].map(|text| self.frozen_string(text.as_bytes()));
+        self.raise_through("raise_syntax_error", &args);
     }
 
     fn span_of(&self, location: &Location) -> Span {

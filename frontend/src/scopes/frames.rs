@@ -2,7 +2,8 @@
 
 use ruby_prism::{CallNode, Node};
 
-use crate::syntax::{argument_list, has_receiver_named, is_function_call};
+use crate::hir::BodyKind;
+use crate::syntax::{argument_list, has_receiver_named, is_function_call, match_node};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FrameNeed {
@@ -15,19 +16,31 @@ pub enum FrameNeed {
     Locals,
 }
 
-pub fn frame_need(call: &CallNode) -> FrameNeed {
+/// `home` is the kind of the nearest body around the call that is not a block.
+pub fn frame_need(call: &CallNode, home: BodyKind) -> FrameNeed {
     let name = call.name().as_slice();
     let arguments = argument_list(call.arguments());
     if !matches!(name, b"send" | b"__send__" | b"public_send") {
-        return need_by_name(call, name, &arguments);
+        return need_by_name(call, name, &arguments, is_function_call(call));
     }
-    match arguments.first().and_then(|first| first.as_symbol_node()) {
-        Some(symbol) => need_by_name(call, symbol.unescaped(), &arguments[1..]),
-        None => FrameNeed::Nothing,
-    }
+    let Some((sent, arguments)) = arguments.split_first() else { return FrameNeed::Nothing };
+    match_node!(sent, {
+        as_symbol_node(symbol) => need_by_name(call, symbol.unescaped(), arguments, true),
+        as_string_node(string) => need_by_name(call, string.unescaped(), arguments, true),
+        // As in `send(visibility)`. In a method, where `send` is hot, that would change nothing.
+        _ => match home != BodyKind::Method && is_function_call(call) && arguments.is_empty() {
+            true => FrameNeed::Scope,
+            false => FrameNeed::Nothing,
+        },
+    })
 }
 
-fn need_by_name(call: &CallNode, name: &[u8], arguments: &[Node]) -> FrameNeed {
+fn need_by_name(
+    call: &CallNode,
+    name: &[u8],
+    arguments: &[Node],
+    reaches_private: bool,
+) -> FrameNeed {
     let has_arguments = !arguments.is_empty();
     let may_have_none = arguments.iter().all(|argument| argument.as_splat_node().is_some());
     match name {
@@ -38,16 +51,16 @@ fn need_by_name(call: &CallNode, name: &[u8], arguments: &[Node]) -> FrameNeed {
         {
             FrameNeed::Scope
         }
-        b"binding" | b"local_variables" | b"eval" if is_function_call(call) => FrameNeed::Locals,
+        b"binding" | b"local_variables" | b"eval" if reaches_private => FrameNeed::Locals,
         b"private" | b"public" | b"protected" | b"module_function" | b"block_given?"
-            if may_have_none && is_function_call(call) =>
+            if may_have_none && reaches_private =>
         {
             FrameNeed::Scope
         }
         b"attr" | b"attr_reader" | b"attr_writer" | b"attr_accessor" | b"define_method"
         | b"using" | b"__method__" | b"__callee__" | b"__dir__" | b"require_relative"
         | b"autoload" | b"autoload?" | b"lambda"
-            if is_function_call(call) =>
+            if reaches_private =>
         {
             FrameNeed::Scope
         }

@@ -7,6 +7,7 @@ typedef struct Request {
     int64_t first_line;
     uint64_t encoding;
     uint64_t is_file;
+    uint64_t is_refined;
     SpText label;
     const SpText *locals;
     size_t local_count;
@@ -66,12 +67,14 @@ static SpValue compile(Request *request, SpString *source, SpString *path) {
     return message == SP_NIL ? sp_fixnum((intptr_t)request->main) : message;
 }
 
-Any sp_compile_evaluated(String source, String path, Int line, Symbol label, Array locals) {
+Any sp_compile_evaluated(String source, String path, Int line, Symbol label, Bool is_refined,
+                         Array locals) {
     SpText names[locals->size + 1];
     for (int64_t index = 0; index < locals->size; index++) {
         names[index] = sp_symbol_text(locals->items[index]);
     }
     Request request = {.first_line = line,
+                       .is_refined = is_refined,
                        .label = sp_symbol_text(label),
                        .locals = names,
                        .local_count = locals->size,

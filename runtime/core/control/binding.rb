@@ -67,7 +67,8 @@ class Binding
   def __compile(source, path, line)
     method = Primitive.scope_method(@scope)
     label = method ? Primitive.method_original_name(method) : :"<main>"
-    code, added = Core::Evaluator.compile(source, path, line, label, @names)
+    is_refined = !Primitive.scope_refinements(@scope).empty?
+    code, added = Core::Evaluator.compile(source, path, line, label, is_refined, @names)
     new_cells = added.map { Primitive.cell_new(nil) }
     args = [@cells + new_cells, @match_cell, @block]
     __add(added, new_cells) unless added.empty? || frozen?

@@ -7,16 +7,16 @@ module Core
     @remembered = {}
 
     # The number of the code, and the names of the locals that it adds.
-    def self.compile(source, path, line, label, names)
-      key = [source.dup, source.encoding.name, path.dup, line, label, names]
+    def self.compile(source, path, line, label, is_refined, names)
+      key = [source.dup, source.encoding.name, path.dup, line, label, is_refined, names]
       @remembered.shift if @remembered.size > MOST_REMEMBERED
       @remembered[key] ||= begin
         check_linked("eval of a String that is computed at run time")
         raise ArgumentError, "ASCII incompatible encoding" unless source.encoding.ascii_compatible?
 
         locals = names.dup
-        code = checked(Primitive.compile_evaluated(source, path, line, label, locals), path)
-        [code, locals.drop(names.size)]
+        code = Primitive.compile_evaluated(source, path, line, label, is_refined, locals)
+        [checked(code, path), locals.drop(names.size)]
       end
     end
 
@@ -27,11 +27,7 @@ module Core
     end
 
     def self.checked(result, path)
-      return result unless Primitive.string?(result)
-
-      error = SyntaxError.new(result)
-      Primitive.variable_put(error, :@path, path)
-      raise error
+      Primitive.string?(result) ? Core.raise_syntax_error(result, path) : result
     end
 
     def self.check_linked(need)

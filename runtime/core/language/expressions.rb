@@ -85,7 +85,11 @@ module Core
                         "define_method() is not supported. Specify all arguments explicitly."
   end
 
-  def self.raise_syntax_error(message) = raise(SyntaxError, message)
+  def self.raise_syntax_error(message, path)
+    error = SyntaxError.new(message)
+    Primitive.set(error, :path, path)
+    raise error
+  end
 
   # Makes DATA. The script may be gone by now, so its text goes into a file with no name.
   def self.define_data(source, offset)

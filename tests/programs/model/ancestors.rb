@@ -96,3 +96,9 @@ frozen.singleton_class
 frozen.freeze
 attempt { def frozen.late = 1 }
 attempt { Polite.include(Polite) }
+
+class Guarded
+  %i[private].each { |visibility| send(visibility) }
+  def secret = 1
+end
+p Guarded.private_instance_methods(false)

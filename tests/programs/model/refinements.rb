@@ -27,3 +27,12 @@ begin
 rescue NoMethodError => error
   puts error.message
 end
+
+module Loud
+  refine(Symbol) { def shout = "#{upcase}!" }
+end
+
+module UsesLoud
+  using Loud
+  p eval(%w[:quiet shout].join("."))
+end

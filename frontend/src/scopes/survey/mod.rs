@@ -263,7 +263,7 @@ impl<'a> Survey<'a> {
     fn note_frame(&mut self, call: &prism::CallNode) {
         let name = call.name().as_slice();
         if !self.is_core {
-            match frame_need(call) {
+            match frame_need(call, self.home().kind) {
                 FrameNeed::LastMatch => self.use_last_match(),
                 FrameNeed::Locals => {
                     let (scope, name) = (self.current().id, self.names.intern(name));

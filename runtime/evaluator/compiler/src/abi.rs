@@ -114,6 +114,7 @@ pub struct Request {
     pub first_line: i64,
     pub encoding: u64,
     pub is_file: u64,
+    pub is_refined: u64,
     pub label: Text,
     pub locals: *const Text,
     pub local_count: usize,

@@ -49,6 +49,7 @@ unsafe fn lower(request: &abi::Request, primitives: Primitives) -> Result<Lowere
     let context = Context {
         locals: locals.iter().copied().map(bytes).collect(),
         label: bytes(request.label),
+        is_refined: request.is_refined != 0,
     };
     let text = Text {
         source: bytes(request.source),
