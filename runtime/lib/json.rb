@@ -60,7 +60,8 @@ module JSON
 
   class << self
     def [](object, options = nil)
-      object.respond_to?(:to_str) ? parse(object.to_str, options) : generate(object, options)
+      source = object.to_str if object.respond_to?(:to_str)
+      Primitive.string?(source) ? parse(source, options) : generate(object, options)
     end
 
     def parser = Parser

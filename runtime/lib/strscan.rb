@@ -56,6 +56,7 @@ class StringScanner
   def __jump(offset)
     @position = offset
     @stop = -1
+    @regexp = nil
     self
   end
 

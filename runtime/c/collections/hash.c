@@ -225,23 +225,24 @@ Int sp_hash_next(Hash hash, Int after) {
     return NOT_FOUND;
 }
 
+/* Above the index, a candidate holds the number of slots that have been passed. */
 Int sp_hash_candidate(Hash hash, Int code, Int after) {
     if (!is_indexed(hash)) {
+        int64_t index = after < 0 ? after : (uint32_t)after;
         do {
-            after = sp_hash_next(hash, after);
-        } while (after != NOT_FOUND && hash->entries[after].code != code);
-        return after;
+            index = sp_hash_next(hash, index);
+        } while (index != NOT_FOUND && hash->entries[index].code != code);
+        return index;
     }
-    int64_t best = NOT_FOUND;
     Probe probe = start_probe(hash, code);
+    uint32_t home = probe.position;
+    probe.position = (home + (after < 0 ? 0 : after >> 32)) & probe.mask;
     for (int64_t index; (index = next_candidate(&probe)) != NOT_FOUND;) {
-        const Entry *entry = &hash->entries[index];
-        bool fits = entry->code == code && entry->key != SP_NONE && index > after;
-        if (fits && (best == NOT_FOUND || index < best)) {
-            best = index;
+        if (hash->entries[index].code == code && hash->entries[index].key != SP_NONE) {
+            return (int64_t)((probe.position - home) & probe.mask) << 32 | index;
         }
     }
-    return best;
+    return NOT_FOUND;
 }
 
 /* ---- Adding ---- */

@@ -213,6 +213,14 @@ SpValue sp_send_named(SpValue receiver, const SpValue *args, SpShape shape, SpVa
     return sp_call_callee(receiver, args, shape, block, &found.method->callee);
 }
 
+Any sp_send_with_frame(Any receiver, Symbol name, Array args, Any block, Any frame) {
+    sp_thread.offered_frame = frame;
+    SpValue result =
+        sp_send_named(receiver, args->items, args->size, block, name, SP_CALL_IMPLICIT);
+    sp_keep_alive(args);
+    return result;
+}
+
 SpValue sp_call_proc(SpValue proc, const SpValue *args, SpShape shape, SpValue block) {
     if (proc == SP_NIL) {
         return SP_CALL_CORE("raise_local_jump", SP_SYMBOL("noreason"), SP_NIL);

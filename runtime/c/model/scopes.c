@@ -151,6 +151,18 @@ Any sp_proc_copy(Any proc, Any klass, Bool is_lambda) {
     return (SpValue)copy;
 }
 
+Any sp_proc_recapturing(Any proc, Any value) {
+    const SpProc *original = (SpProc *)proc;
+    for (uint64_t index = 0; index < original->callee.body->capture_count; index++) {
+        if (sp_class_id_of(original->captures[index]) == sp_class_id_of(value)) {
+            SpProc *copy = sp_copy_proc(original);
+            copy->captures[index] = value;
+            return (SpValue)copy;
+        }
+    }
+    return proc;
+}
+
 Any sp_proc_under(Any proc, Any definee, Bool defines_singleton) {
     SpValue old_scope = ((SpProc *)proc)->callee.scope;
     const SpScope *lexical = sp_lexical_scope(old_scope);

@@ -52,7 +52,8 @@ String sp_twister_new(Integer seed) {
     if (length <= 1) {
         seed_with_word(twister.words, (uint32_t)digits.limbs[0]);
     } else {
-        seed_with_key(twister.words, digits.limbs, length);
+        /* CRuby takes a highest word of 1 for a guard on leading zeros, and leaves it out. */
+        seed_with_key(twister.words, digits.limbs, length - (sp_magnitude_bits(digits) % 32 == 1));
     }
     return sp_new_string(&twister, sizeof twister, SP_ENCODING_BINARY);
 }

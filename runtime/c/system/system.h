@@ -13,7 +13,7 @@
 
 /* Asks running code to call Core.interrupted soon. A signal handler may call this. */
 void sp_interrupt(void);
-/* Has SIGINT raise Interrupt, and a broken pipe raise Errno::EPIPE. */
+/* Has SIGINT, SIGTERM and their like raise an exception, and a broken pipe raise Errno::EPIPE. */
 void sp_start_signals(void);
 
 /* What a system call returned, or its errno negated. */

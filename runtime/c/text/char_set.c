@@ -32,14 +32,10 @@ static inline bool next_range(Ranges *ranges) {
         return false;
     }
     ranges->low = ranges->high = take_code(ranges);
-    Ranges ahead = *ranges;
     if (ranges->low == '\\' && has_more(ranges)) {
-        uint32_t code = ahead.low = ahead.high = take_code(&ahead);
-        if (code == '\\' || code == '-' || code == '^') {
-            *ranges = ahead;
-        }
-        ahead = *ranges;
+        ranges->low = ranges->high = take_code(ranges);
     }
+    Ranges ahead = *ranges;
     if (has_more(&ahead) && take_code(&ahead) == '-' && has_more(&ahead)) {
         ahead.high = take_code(&ahead);
         *ranges = ahead;

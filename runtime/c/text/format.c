@@ -116,7 +116,7 @@ static bool set_width(SpDirective *directive, int width) {
     directive->has_width = true;
     directive->left |= width < 0;
     directive->width = width < 0 && width != INT_MIN ? -width : width;
-    return width != INT_MIN || FAIL("width too big");
+    return width != INT_MIN ? sp_check_allocatable(directive->width) : FAIL("width too big");
 }
 
 static bool read_width_or_position(Formatter *formatter, SpDirective *directive) {

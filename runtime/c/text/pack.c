@@ -224,6 +224,10 @@ Any sp_pack(Array items, String template, String buffer) {
         if (type == '\0') {
             return sp_fixnum(encoding);
         }
+        bool pads = strchr("aAZbBhHx@", type) != NULL && !directive.star;
+        if (pads && sp_check_allocatable(directive.count) == SP_UNWIND) {
+            break;
+        }
         encoding = encoding_after(encoding, type);
         bool packed =
             directive.size > 0 || type == 'U' || type == 'w' ? pack_numbers(&packer, &directive)

@@ -36,6 +36,14 @@ SpString *sp_large_string(int64_t capacity, uint8_t encoding) {
     return string;
 }
 
+Any sp_check_allocatable(Int bytes) {
+    enum { SURE_BYTES = 1 << 24 };
+    if (bytes > SURE_BYTES && sp_allocate_buffer(bytes, NULL) == NULL) {
+        return sp_raise("NoMemoryError", "failed to allocate memory");
+    }
+    return SP_NIL;
+}
+
 static inline SpString *copied_string(const uint8_t *bytes, size_t size, uint8_t encoding) {
     SpString *string = sp_empty_string(size, encoding);
     sp_copy_bytes(string->bytes, bytes, size);

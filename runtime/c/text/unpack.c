@@ -28,15 +28,19 @@ static inline SpValue read_fixed(const uint8_t *at, const SpPackDirective *direc
                                 : sp_integer_from_u64(number.bits);
 }
 
-static void unpack_fixed(Unpacker *unpacker, const SpPackDirective *directive) {
+static bool unpack_fixed(Unpacker *unpacker, const SpPackDirective *directive) {
     int64_t count = directive->star ? remaining(unpacker) / directive->size : directive->count;
     for (; count > 0 && remaining(unpacker) >= directive->size; count--) {
         sp_array_push(unpacker->items, read_fixed(unpacker->at, directive));
         unpacker->at += directive->size;
     }
+    if (sp_check_allocatable(count < INT64_MAX / 8 ? count * 8 : INT64_MAX) == SP_UNWIND) {
+        return false;
+    }
     for (; count > 0; count--) {
         sp_array_push(unpacker->items, SP_NIL);
     }
+    return true;
 }
 
 /* Takes the old, longer forms of UTF-8 too. */
@@ -258,8 +262,7 @@ static bool move(Unpacker *unpacker, const SpPackDirective *directive) {
 static bool unpack_directive(Unpacker *unpacker, const SpPackDirective *directive) {
     char type = directive->type;
     if (directive->size > 0) {
-        unpack_fixed(unpacker, directive);
-        return true;
+        return unpack_fixed(unpacker, directive);
     }
     if (type == 'U' || type == 'w') {
         return unpack_variable(unpacker, directive);

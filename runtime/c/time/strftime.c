@@ -32,7 +32,9 @@ static const char *const month_names[] = {"January",   "February", "March",    "
                                           "May",       "June",     "July",     "August",
                                           "September", "October",  "November", "December"};
 
-static bool format(SpString *out, const Moment *moment, const uint8_t *at, const uint8_t *end);
+static bool format(SpString *out, const Moment *moment, const SpString *template);
+
+static bool is_of_date(const Moment *moment) { return sp_fixnum_value(moment->style) & STYLE_DATE; }
 
 static void append_integer(SpString *out, Directive directive, SpValue number, int width,
                            char filler) {
@@ -97,7 +99,8 @@ static void append_offset(SpString *out, Directive directive, const Moment *mome
     bool spaces = directive.filler == ' ';
     sp_append_repeated(out, ' ', spaces && (directive.width || !directive.unpadded) ? padding : 0);
     sp_append_byte(out, sign);
-    sp_append_repeated(out, '0', spaces ? 0 : padding);
+    bool is_bare = directive.unpadded && directive.width == 0 && is_of_date(moment);
+    sp_append_repeated(out, '0', spaces || is_bare ? 0 : padding);
     sp_append_format(out, "%d", hours);
     sp_string_append_bytes(out, tail);
 }
@@ -185,7 +188,7 @@ static bool append_clock(SpString *out, Directive directive, const Moment *momen
         append_word(out, directive, &(directive.letter == 'p' ? "AMPM" : "ampm")[hour / 12 * 2], 2);
         return true;
     case 'Z':
-        append_word(out, directive, zone->bytes, zone->size);
+        append_word(out, zone->size > 0 ? directive : (Directive){0}, zone->bytes, zone->size);
         return true;
     default:
         return false;
@@ -211,7 +214,7 @@ static const char *combination_of(char letter, bool for_date) {
 }
 
 static bool append_combination(SpString *out, Directive directive, const Moment *moment) {
-    bool for_date = sp_fixnum_value(moment->style) & STYLE_DATE;
+    bool for_date = is_of_date(moment);
     if (directive.letter == 'Q' && for_date) {
         SpValue whole = sp_integer_multiply(moment->epoch_seconds, sp_fixnum(1000));
         append_integer(out, directive, sp_integer_add(whole, scaled_fraction(moment, 3)), 1, '0');
@@ -220,7 +223,7 @@ static bool append_combination(SpString *out, Directive directive, const Moment 
     const char *template = directive.letter > 0 ? combination_of(directive.letter, for_date) : NULL;
     if (template != NULL) {
         SpString *text = sp_empty_string(32, SP_ENCODING_BINARY);
-        format(text, moment, (uint8_t *)template, (uint8_t *)template + strlen(template));
+        format(text, moment, sp_new_string_c(template));
         directive.other_case = false;
         append_word(out, directive, text->bytes, text->size);
     }
@@ -235,6 +238,11 @@ static bool append_directive(SpString *out, Directive directive, const Moment *m
     return directive.colons == 0 &&
            (append_calendar(out, directive, moment) || append_clock(out, directive, moment) ||
             append_combination(out, directive, moment));
+}
+
+static bool is_locale_modifier(uint8_t modifier, uint8_t letter) {
+    const char *letters = modifier == 'E' ? "cCxXyY" : modifier == 'O' ? "deHkIlmMSuUVwWy" : "";
+    return letter != '\0' && strchr(letters, letter) != NULL;
 }
 
 /* Starts after the percent sign. The letter is 0 if the template ends first. */
@@ -253,19 +261,24 @@ static Directive read_directive(const uint8_t **cursor, const uint8_t *end) {
     for (; at < end && *at == ':'; at++) {
         directive.colons++;
     }
-    at += end - at > 1 && (*at == 'E' || *at == 'O');
+    at += end - at > 1 && is_locale_modifier(at[0], at[1]);
     directive.letter = at < end ? *at++ : 0;
     *cursor = at;
     return directive;
 }
 
 /* Returns false if it raised. What is not a directive is copied. */
-static bool format(SpString *out, const Moment *moment, const uint8_t *at, const uint8_t *end) {
+static bool format(SpString *out, const Moment *moment, const SpString *template) {
+    const uint8_t *at = template->bytes, *end = at + template->size;
     while (at < end) {
         const uint8_t *next = at + 1;
         Directive directive = *at == '%' ? read_directive(&next, end) : (Directive){0};
         if (directive.width > MAX_WIDTH) {
             return sp_raise("Errno::ERANGE", "strftime");
+        }
+        bool is_cut_short = *at == '%' && next == end && directive.letter == 0 && end[-1] != '\0';
+        if (is_cut_short && directive.colons == 0 && !is_of_date(moment)) {
+            return sp_raise("ArgumentError", "invalid format: %s", sp_string_to_c(template));
         }
         if (directive.letter != 0 && append_directive(out, directive, moment)) {
             at = next;
@@ -278,6 +291,5 @@ static bool format(SpString *out, const Moment *moment, const uint8_t *at, const
 
 String sp_time_format(String template, Array fields) {
     SpString *out = sp_empty_string(template->size + 24, sp_encoding_of(template));
-    return format(out, (Moment *)fields->items, template->bytes, sp_string_end(template)) ? out
-                                                                                          : NULL;
+    return format(out, (Moment *)fields->items, template) ? out : NULL;
 }

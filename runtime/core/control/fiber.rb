@@ -18,7 +18,7 @@ class Fiber
     parent = Core.current_fiber
     @block = block
     @storage = Primitive.same?(storage, true) ? parent.__inheritable_storage : __checked(storage)
-    body = ->(args) { Primitive.call_proc(block, *args) }
+    body = ->(args) { Primitive.call_proc(Core.with_own_match_cell(block), *args) }
     __attach(Primitive.coroutine_new(body, false), parent.__thread, blocking)
   end
 

@@ -89,6 +89,8 @@ module Core
       return false if loaded.key?(feature) && !compiled(paths)
 
       path = find(paths) || raise_missing(feature, paths)
+      return false if !files.key?(path) && loaded.key?(File.realpath(path))
+
       if Primitive.same?(@loading[path], Core.current_thread)
         Core.warn_verbose("loading in progress, circular require considered harmful - #{path}")
         return false

@@ -241,7 +241,7 @@ class Thread
     parent = Thread.current
     body = lambda do |_|
       __handle_interrupts(false)
-      Primitive.call_proc(block, *args)
+      Primitive.call_proc(Core.with_own_match_cell(block), *args)
     ensure
       Core.close_fiber_scheduler
     end

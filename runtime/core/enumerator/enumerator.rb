@@ -9,7 +9,9 @@ end
 module Kernel
   def to_enum(name = :each, *args, **keywords, &size)
     sizer = size && -> { size.call(*args, **keywords) }
-    Core.enumerator(self, Core.to_symbol(name), *args, **keywords, &sizer)
+    name = Core.to_symbol(name)
+    source = Primitive.string?(self) ? Core.match_source(self, name, Primitive.caller_frame) : self
+    Core.enumerator(source, name, *args, **keywords, &sizer)
   end
   alias enum_for to_enum
 end

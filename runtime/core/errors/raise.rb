@@ -19,8 +19,14 @@ module Core
     unless has_backtrace || Primitive.frozen?(error)
       Primitive.set(error, :frames, Primitive.capture_frames)
       Primitive.set(error, :locations, nil) if Primitive.get(error, :locations)
+      offer_backtrace(error) unless Primitive.core_method?(error, :set_backtrace)
     end
     Primitive.unwind(error)
+  end
+
+  def self.offer_backtrace(error)
+    Primitive.declares :rare
+    call_if_possible(error, :set_backtrace, error.backtrace)
   end
 
   # The exception that `raise` makes of its arguments.

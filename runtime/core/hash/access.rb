@@ -96,11 +96,12 @@ class Hash
 
   def __index_by_code(key, code)
     Primitive.declares :rare
-    index = Primitive.hash_candidate(self, code, -1)
-    until index < 0 || Core.eql(key, Primitive.hash_key_at(self, index))
-      index = Primitive.hash_candidate(self, code, index)
+    candidate = -1
+    until (candidate = Primitive.hash_candidate(self, code, candidate)) < 0
+      index = candidate & 0xffff_ffff
+      return index if Core.eql(key, Primitive.hash_key_at(self, index))
     end
-    index
+    -1
   end
 
   # Gives undefined for a missing key.

@@ -19,8 +19,11 @@ module Core
     def to_io = file.to_io
     def binmode? = @binary ? true : false
     def closed? = file.closed?
-    def external_encoding = @encodings ? file.external_encoding : Encoding.default_external
     def internal_encoding = @encodings ? file.internal_encoding : Encoding.default_internal
+
+    def external_encoding
+      @encodings || @binary ? file.external_encoding : Encoding.default_external
+    end
 
     def filename = __open && @name
     alias path filename

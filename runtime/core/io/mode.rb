@@ -23,6 +23,14 @@ class IO
     include WaitWritable
   end
 
+  class EINPROGRESSWaitReadable < Errno::EINPROGRESS
+    include WaitReadable
+  end
+
+  class EINPROGRESSWaitWritable < Errno::EINPROGRESS
+    include WaitWritable
+  end
+
   class TimeoutError < IOError; end
 
   EWOULDBLOCKWaitReadable = EAGAINWaitReadable

@@ -79,7 +79,7 @@ class Pathname
       cancels = name == ".." && !considers_symlinks && !names.empty? && names.last != ".."
       cancels ? names.pop : names << name
     end
-    names << (path.end_with?("/") ? "" : ".") if considers_symlinks && __marks_folder?(names)
+    names << (__names.last == "." ? "." : "") if considers_symlinks && __marks_folder?(names)
     __with(absolute? || !names.empty? ? "#{"/" if absolute?}#{names.join("/")}" : ".")
   end
 

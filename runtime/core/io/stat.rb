@@ -147,8 +147,10 @@ module Core
 end
 
 module FileTest
+  Primitive.copy_methods(self, Core::FileTests)
   Primitive.copy_methods(Primitive.singleton_class(self), Core::FileTests)
   Primitive.copy_methods(Primitive.singleton_class(File), Core::FileTests)
+  private(*Primitive.own_method_names(self))
 end
 
 module Kernel

@@ -28,6 +28,9 @@ module Core
 
   def self.new_match_cell = Primitive.allocate(MatchCell)
 
+  # The block of a Thread or a Fiber does not share `$~` and `$_` with the method around it.
+  def self.with_own_match_cell(block) = Primitive.proc_recapturing(block, new_match_cell)
+
   def self.frame(receiver, scope, block, match_cell, path)
     frame = Primitive.allocate(Frame)
     Primitive.set(frame, :receiver, receiver)

@@ -1,6 +1,8 @@
 module Core
   # Writes values in Marshal's format, version 4.8.
   class MarshalDumper
+    ERROR_DETAILS = %i[cause receiver key name status errno signo result].freeze
+
     def initialize
       @bytes = "\x04\x08".b
       @symbols = {}
@@ -237,8 +239,7 @@ module Core
 
     def exception_fields(error)
       fields = [[:mesg, Primitive.get(error, :message)], [:bt, error.backtrace]]
-      names = %i[cause receiver key name status errno signo result]
-      names.delete(:receiver) if NameError === error
+      names = NameError === error ? ERROR_DETAILS - [:receiver] : ERROR_DETAILS
       names.select { |name| Primitive.ivar_defined?(error, name) }.each do |name|
         fields << [name, Primitive.variable_get(error, name)]
       end

@@ -300,16 +300,25 @@ module Core
     end
 
     def object(klass)
+      Core.raise_no_allocator(klass) unless Core.responds?(klass, :allocate, true)
       value = remember(Primitive.allocate(klass))
-      case value
-      when String, Array, Hash, Module, IO, Regexp, Struct then raise_malformed("")
-      end
+      raise_malformed("") if more_than_fields?(value)
+
       fields = pairs
-      Primitive.set(value, :table, Primitive.hash_copy(fields.delete(:@hash))) if klass <= Set
+      restore_set(value, fields.delete(:@hash)) if Set === value
       assign(value, fields)
-      restore_range(value, fields) if klass <= Range
-      restore_exception(value, fields) if klass <= Exception
+      restore_range(value, fields) if Range === value
+      restore_exception(value, fields) if Exception === value
       value
+    end
+
+    def more_than_fields?(value)
+      [String, Array, Hash, Module, IO, Regexp, Struct, Data, Time, Rational, Complex, Random,
+       Encoding, MatchData, Dir, Thread, Fiber, Enumerator].any? { |klass| klass === value }
+    end
+
+    def restore_set(set, table)
+      Primitive.set(set, :table, Primitive.hash_copy(Core.check_type(table, Hash)))
     end
 
     def restore_range(range, fields)
@@ -319,7 +328,9 @@ module Core
 
     def restore_exception(error, fields)
       renamed = { mesg: :message, bt: :backtrace }
-      fields.each { |name, item| Primitive.variable_put(error, renamed.fetch(name, name), item) }
+      fields.slice(*renamed.keys, *MarshalDumper::ERROR_DETAILS).each do |name, item|
+        Primitive.variable_put(error, renamed.fetch(name, name), item)
+      end
     end
   end
 end

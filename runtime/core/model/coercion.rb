@@ -177,12 +177,14 @@ module Core
 
   # The operations in progress in this fiber, as triples of a name, a value and its pair.
   @guards = []
+  SHALLOW_GUARDS = 96
 
   # Yields whether this operation is already in progress on this value and pair.
   def self.guard_recursion(name, value, pair = nil)
     guards = @guards
     return yield true if guarded?(guards, name, value, pair)
 
+    count_deep_guard(value, 1) if guards.size >= SHALLOW_GUARDS
     guards << name << value << pair
     begin
       yield false
@@ -190,12 +192,23 @@ module Core
       guards.pop
       guards.pop
       guards.pop
+      count_deep_guard(value, -1) if guards.size >= SHALLOW_GUARDS
     end
+  end
+
+  # How often each value is among the guards past the shallow ones, of any fiber. This spares a
+  # search of them all at every level of deeply nested data.
+  def self.deep_guards = @deep_guards ||= Hash.new(0).compare_by_identity
+
+  def self.count_deep_guard(value, change)
+    Primitive.declares :rare
+    deep_guards.delete(value) if (deep_guards[value] += change) == 0
   end
 
   def self.guarded?(guards, name, value, pair)
     index = 0
     while index < guards.size
+      return false if index == SHALLOW_GUARDS && !deep_guards.key?(value)
       return true if Primitive.same?(guards[index + 1], value) &&
                      Primitive.same?(guards[index], name) &&
                      Primitive.same?(guards[index + 2], pair)

@@ -179,7 +179,12 @@ class Complex < Numeric
     raise TypeError, "#{Core.class_name(other)} can't be coerced into #{Core.class_name(self)}"
   end
 
-  def abs = Math.hypot(@real, @imaginary)
+  def abs
+    return Math.hypot(@real, @imaginary) unless @real.zero? || @imaginary.zero?
+
+    size = @real.zero? ? @imaginary.abs : @real.abs
+    Primitive.float?(@real) || Primitive.float?(@imaginary) ? size.to_f : size
+  end
   alias magnitude abs
 
   def arg = Math.atan2(@imaginary, @real)

@@ -75,7 +75,7 @@ class Random
 
   class << self
     def new_seed = urandom(16).unpack1("H*").to_i(16)
-    def urandom(count) = Primitive.system_random_bytes(Core.string_size(count))
+    def urandom(count) = Primitive.system_random_bytes(Core.new_string_size(count))
     def bytes(count) = __default.bytes(count)
     def seed = __default.seed
     def rand(limit = undefined) = __default.rand(limit)
@@ -101,8 +101,8 @@ class Random
   end
 
   def seed = @seed
-  def __state = @state
-  def bytes(count) = Primitive.twister_bytes(@state, Core.string_size(count))
+  def __state = @state || (@state = Primitive.twister_new(Random.new_seed))
+  def bytes(count) = Primitive.twister_bytes(__state, Core.new_string_size(count))
 
   def rand(limit = undefined)
     return __random_float(false) if Primitive.undefined?(limit)
@@ -116,8 +116,8 @@ class Random
       @seed == other.seed && @state == other.__state
   end
 
-  def __random_float(inclusive) = Primitive.twister_float(@state, inclusive)
-  def __random_integer(limit) = Primitive.twister_integer(@state, limit)
+  def __random_float(inclusive) = Primitive.twister_float(__state, inclusive)
+  def __random_integer(limit) = Primitive.twister_integer(__state, limit)
 
   private
 

@@ -139,7 +139,6 @@ module Process
       Core.check_arity(pids.size + 1, 2, nil)
       number = Core.signal_operand(signal)
       pids.map { |pid| Core.to_long(pid) }.each do |target|
-        Core.catch_own_signal(number) if target == pid
         Core.checked(Primitive.process_kill(number < 0 ? -target : target, number.abs))
       end
       Core.interrupted if Primitive.signal_pending?
@@ -193,8 +192,10 @@ module Process
       0
     end
 
-    # The title that `ps` shows stays as it is.
-    def setproctitle(title) = Core.to_str(title)
+    def setproctitle(title)
+      Primitive.process_set_title(Core.to_str(title))
+      title
+    end
 
     def spawn(*args) = Core::Command.new(args).spawn
     def exec(*args) = Core::Command.new(args).exec
@@ -231,10 +232,6 @@ module Core
     return Process.const_get(constant) if Primitive.constant_owner(Process, constant, false)
 
     raise ArgumentError, "invalid resource name: #{name}"
-  end
-
-  def self.catch_own_signal(number)
-    Primitive.set_signal_action(number, 2) if raises_by_default?(number) && !traps.key?(number)
   end
 
   # Gives a Process::Status, or nil if the flags say not to wait.

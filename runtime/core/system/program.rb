@@ -57,7 +57,9 @@ module Core
   define_global(:$., 0) { |value, _| to_long(value) }
   define_global(:$VERBOSE, false) { |value, _| value && true }
   define_global(:$DEBUG, false)
-  define_global(:$0, Primitive.program_file_path(0)) { |value, _| to_str(value).dup }
+  define_global(:$0, Primitive.program_file_path(0)) do |value, _|
+    Process.setproctitle(to_str(value).dup)
+  end
   define_read_only_global(:$*, ARGV)
   define_read_only_global(:$-a, false)
   define_read_only_global(:$-l, false)

@@ -79,8 +79,9 @@ module Core
   def self.signal_action(number, command)
     return 1 if command.nil? || "IGNORE" == command
     return 0 if "SYSTEM_DEFAULT" == command
+    return 2 unless "DEFAULT" == command
 
-    "DEFAULT" == command && !raises_by_default?(number) ? 0 : 2
+    raises_by_default?(number) ? 3 : 0
   end
 
   def self.run_signal_handlers

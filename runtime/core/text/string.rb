@@ -163,6 +163,12 @@ module Core
     size = to_long(value)
     size < 0 ? raise(ArgumentError, "negative string size (or size too big)") : size
   end
+
+  def self.new_string_size(value)
+    size = string_size(value)
+    Primitive.check_allocatable(size)
+    size
+  end
 end
 
 module Kernel

@@ -105,3 +105,23 @@ class String
   # As a pattern, a String is its own program.
   def __program = self
 end
+
+module Core
+  # Stands for a String in an Enumerator of its matches, and sets the `$~` of the method that made
+  # the Enumerator, as `text.to_enum(:scan, pattern).map { $~ }` expects.
+  class MatchSource
+    def initialize(string, frame)
+      @string = string
+      @frame = frame
+    end
+
+    def scan(*args, &block) = Primitive.send_with_frame(@string, :scan, args, block, @frame)
+    def gsub(*args, &block) = Primitive.send_with_frame(@string, :gsub, args, block, @frame)
+    def gsub!(*args, &block) = Primitive.send_with_frame(@string, :gsub!, args, block, @frame)
+    def inspect = @string.inspect
+  end
+
+  def self.match_source(string, name, frame)
+    frame && %i[scan gsub gsub!].include?(name) ? MatchSource.new(string, frame) : string
+  end
+end

@@ -55,5 +55,9 @@ class DateTime
   alias rfc3339 iso8601
 
   def jisx0301(digits = 0) = super() << __clock_text(digits)
-  def __clock_text(digits) = __text("T%T#{".%#{digits}N" if Core.to_long(digits) > 0}%:z")
+
+  def __clock_text(digits)
+    digits = Core.to_long(digits)
+    __text("T%T#{".%#{digits}N" if digits > 0}%:z")
+  end
 end

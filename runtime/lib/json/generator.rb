@@ -128,10 +128,14 @@ class << Core
 
   def json_converted(value, state)
     converted = state.as_json && state.strict? ? state.as_json.call(value, false) : value
-    return state.generate(converted) unless converted.equal?(value)
+    return state.generate(converted) if !converted.equal?(value) && json_native?(converted)
 
-    subject = Primitive.float?(value) ? value : class_name(value)
-    raise JSON::GeneratorError.new("#{subject} not allowed in JSON", value)
+    subject = Primitive.float?(converted) ? converted : class_name(converted)
+    raise JSON::GeneratorError.new("#{subject} not allowed in JSON", converted)
+  end
+
+  def json_native?(value)
+    Primitive.immediate?(value) || [String, Array, Hash, JSON::Fragment].any? { it === value }
   end
 
   def json_key(key, state)
@@ -140,7 +144,8 @@ class << Core
       raise JSON::GeneratorError.new("#{class_name(key)} not allowed as object key in JSON", key)
     end
 
-    convert(key.to_s, String, :to_s)
+    text = key.to_s
+    Primitive.string?(text) ? text : raise_misconverted(key, String, :to_s, text)
   end
 
   def json_utf8(text)

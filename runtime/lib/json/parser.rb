@@ -56,6 +56,8 @@ module JSON
         elsif Primitive.array?(value)
           list = (@options[:array_class] || Array).new
           value = value.each_with_object(list) { |item, all| all << __rebuild(item) }
+        elsif Primitive.string?(value) && @options[:create_additions] && @options[:match_string]
+          value = __rebuild_string(value)
         end
         value = @options[:on_load].call(value) if @options[:on_load]
         @options[:freeze] ? value.freeze : value
@@ -70,7 +72,18 @@ module JSON
         kind = Core.quietly { Object.const_get(name) }
         raise ArgumentError, "can't get const #{name}: uninitialized constant #{name}" unless kind
 
-        kind.respond_to?(:json_create) ? kind.json_create(object) : object
+        __creatable?(kind) ? kind.json_create(object) : object
+      end
+
+      def __rebuild_string(text)
+        _, kind = @options[:match_string].find do |pattern, candidate|
+          __creatable?(candidate) && pattern.match?(text)
+        end
+        kind ? kind.json_create(text) : text
+      end
+
+      def __creatable?(kind)
+        kind.respond_to?(:json_creatable?) ? kind.json_creatable? : kind.respond_to?(:json_create)
       end
     end
   end

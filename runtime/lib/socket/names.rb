@@ -10,16 +10,6 @@ class Socket < BasicSocket
   end
 end
 
-class IO
-  class EINPROGRESSWaitReadable < Errno::EINPROGRESS
-    include WaitReadable
-  end
-
-  class EINPROGRESSWaitWritable < Errno::EINPROGRESS
-    include WaitWritable
-  end
-end
-
 module Core::Sockets
   CONSTANTS = Primitive.socket_constants.to_h
   CONSTANTS.each do |name, value|

@@ -65,3 +65,12 @@ begin
 rescue Exception => error
   puts error.class, error.message.lines.first
 end
+
+matchers = %w[a b].map do |letter|
+  Thread.new do
+    letter =~ /(.)/
+    Thread.pass
+    $1
+  end
+end
+p matchers.map(&:value)

@@ -41,3 +41,6 @@ p 1.step(10, 3).to_a, 10.step(by: -4, to: 1).to_a, 5.downto(2).size, 3.times.to_
 end
 p Integer("z", 36), Integer("x", exception: false), "12abc".to_i, "ff".hex, "0x1A".oct
 p attempt { 1 + nil }, attempt { 1 < "2" }, attempt { 256.chr }, attempt { 1.to_s(1) }
+
+p [2**32 + 5, 2**33 + 5, 2**64 + 1].map { |seed| Random.new(seed).rand(1000) }
+p Complex(-3, 0).abs, Complex(0.0, 2).abs

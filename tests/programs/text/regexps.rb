@@ -56,3 +56,7 @@ maker = PatternMaker.new(5)
   puts results.inspect.sum(32)
 end
 p "a1 é_x".scan(/(?<=[a-z\d])./), "aя x".scan(/(?<=[^\wа-я]|^)\w/i), "a-b".scan(/(?<![\W&&[^-]])\w/)
+
+p "a1b2".to_enum(:scan, /(\w)(\d)/).map { $~.begin(2) }
+p "ab".gsub(/(.)/).with_index { |_, index| "#{$1}#{index}" }
+p "aÉé1".scan(/[[:upper:]]/i)

@@ -50,3 +50,5 @@ puts format("%5d|%-5d|%+05d|%x|%#b|%#o|%.3x|%08b|%s|%-4p|%c|%%", 1, 2, 3, -255, 
 puts format("%<a>5.1f %{b}", a: 2, b: "x"), format("%2$s %1$*3$d", 1, "b", 4), attempt { "%d" % [] }
 packed = [1, -2, 3, 1.5, "ab", "hello", 0x20ac, 300, "1f"].pack("Cs>Q<Ga3m0UwH2")
 p packed, packed.unpack("Cs>Q<GZ3a8UwH2"), ["a=é\n"].pack("M").unpack1("M"), ["abcd"].pack("u")
+
+p "a\\b1".delete("\\1"), "a-b".tr("a\\-b", "123")

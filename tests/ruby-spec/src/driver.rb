@@ -3,6 +3,10 @@
 require "mspec/utils/script"
 require "mspec"
 
+# mspec has these for the implementations that it knows by name, and raises on any other.
+def fixnum_max = (2**62) - 1
+def fixnum_min = -(2**62)
+
 class ResultWriter
   def initialize(path)
     @results = File.open(path, "wb")

@@ -89,9 +89,18 @@ static void emit_members(SpTranslator *translator, const char *members, bool neg
     sp_emit(translator, "]");
 }
 
+static bool is_one_case(const char *members) {
+    return strcmp(members, "\\p{Lowercase}") == 0 || strcmp(members, "\\p{Uppercase}") == 0;
+}
+
 static void emit_named(SpTranslator *translator, const NamedClass *class, bool unicode,
                        bool negated) {
-    emit_members(translator, unicode && translator->wide ? class->unicode : class->ascii, negated);
+    const char *members = unicode && translator->wide ? class->unicode : class->ascii;
+    /* PCRE2 folds the case of ranges, but not of these properties. */
+    if ((translator->options & SP_REGEXP_IGNORE_CASE) && is_one_case(members)) {
+        members = "\\p{Cased}";
+    }
+    emit_members(translator, members, negated);
 }
 
 /* ---- Properties ---- */

@@ -58,20 +58,25 @@ static inline Outcome outcome_of(int result) {
     return RAISED;
 }
 
-/* PCRE2's other matcher never backtracks. It finds no groups, and does not take every pattern. */
-static bool surely_misses(const SpRegexpForm *form, Subject subject) {
+/* Moves the subject's offset on to where a match starts, or returns false if none does. PCRE2's
+ * other matcher never backtracks, but it finds no groups, and does not take every pattern. */
+static bool skip_to_match(const SpRegexpForm *form, Subject *subject) {
     enum { WORKSPACE_INTS = 1 << 16 };
     int *workspace = sp_resize(NULL, WORKSPACE_INTS * sizeof(int));
-    int result = pcre2_dfa_match(form->code, subject.bytes, subject.size, subject.offset,
+    int result = pcre2_dfa_match(form->code, subject->bytes, subject->size, subject->offset,
                                  PCRE2_NO_UTF_CHECK | PCRE2_DFA_SHORTEST, match_data, context,
                                  workspace, WORKSPACE_INTS);
     free(workspace);
-    return result == PCRE2_ERROR_NOMATCH;
+    if (result >= 0) {
+        subject->offset = offsets[0];
+    }
+    return result != PCRE2_ERROR_NOMATCH;
 }
 
 /* For a match that ran out of steps: tries again with ever more, until the Regexp's time is up. */
-static Outcome run_patiently(SpValue regexp, const SpRegexpForm *form, Subject subject) {
-    if (surely_misses(form, subject)) {
+static Outcome run_patiently(SpValue regexp, const SpPatternFacts *facts, const SpRegexpForm *form,
+                             Subject subject) {
+    if (!facts->needs_backtracking && !facts->has_call && !skip_to_match(form, &subject)) {
         return MISSED;
     }
     int result = PCRE2_ERROR_MATCHLIMIT;
@@ -117,7 +122,7 @@ static Outcome run(SpValue regexp, SpRegexpProgram *program, int form_index, Sub
         reserve_groups(facts->originals->size + 1);
     }
     int result = run_once(form, subject);
-    Outcome outcome = result == PCRE2_ERROR_MATCHLIMIT ? run_patiently(regexp, form, subject)
+    Outcome outcome = result == PCRE2_ERROR_MATCHLIMIT ? run_patiently(regexp, facts, form, subject)
                                                        : outcome_of(result);
     if (facts->has_call && outcome == MATCHED) {
         merge_copies(facts);

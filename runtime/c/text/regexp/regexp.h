@@ -34,6 +34,8 @@ typedef struct SpPatternFacts {
     bool has_property;
     bool has_reference;
     bool has_call;
+    /* It has an atomic group, a possessive quantifier or \G, which only backtracking gets right. */
+    bool needs_backtracking;
     /* Only PCRE2 can tell whether the pattern is valid. */
     bool needs_compiling;
 } SpPatternFacts;

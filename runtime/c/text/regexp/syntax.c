@@ -42,6 +42,7 @@ static bool translate_escape(SpTranslator *translator) {
     int64_t start = translator->offset;
     int letter = sp_pattern_next(translator);
     if (letter > 0 && letter < 0x80 && strchr("AzZGKRXbB", letter) != NULL) {
+        translator->facts.needs_backtracking |= letter == 'G';
         bool ascii = (translator->options & SP_REGEXP_ASCII) && (letter | 0x20) == 'b';
         sp_append_format(translator->out, ascii ? "(?aW:\\%c)" : "\\%c", letter);
         return false;
@@ -162,6 +163,7 @@ static void translate_group(SpTranslator *translator) {
     int64_t start = translator->offset;
     int kind = sp_pattern_next(translator), following = sp_pattern_peek(translator);
     if (kind == ':' || kind == '=' || kind == '!' || kind == '>') {
+        translator->facts.needs_backtracking |= kind == '>';
         sp_translate_body(translator, (char[]){'(', '?', kind, '\0'});
     } else if (kind == '<' && (following == '=' || following == '!')) {
         translator->facts.needs_compiling = true;
@@ -237,6 +239,7 @@ static void emit_quantifier(SpTranslator *translator, Quantifier quantifier) {
         sp_append_format(translator->out, "{%d,%d}", quantifier.least, quantifier.most);
     }
     sp_emit(translator, quantifier.mode);
+    translator->facts.needs_backtracking |= quantifier.mode[0] == '+';
 }
 
 /* ---- Sequences ---- */
