@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{CommandFactory, Parser, ValueEnum};
+use clap::{CommandFactory, Parser, ValueEnum, ValueHint};
 use spinel_pipeline::{Backend, Evaluator, IntOverflow, Options};
 
 use crate::housekeeping::Chore;
@@ -14,18 +14,18 @@ use crate::housekeeping::Chore;
 #[command(name = "spinel", version, arg_required_else_help = true, after_help = subcommands())]
 pub struct Arguments {
     /// The program; with -E, then its arguments
-    #[arg(value_name = "FILE", required_unless_present = "code")]
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath, required_unless_present = "code")]
     pub words: Vec<OsString>,
 
     /// Where to write the result [default: the program's name, without .rb]
     #[arg(short, value_name = "PATH")]
     pub output: Option<PathBuf>,
 
-    /// Write C instead of an executable
+    /// Write C instead of an executable, or with --backend=rust a Cargo package
     #[arg(short = 'c', conflicts_with_all = ["print_c", "run"])]
     pub write_c: bool,
 
-    /// Print C instead of building
+    /// Print the C, or the Rust, instead of building
     #[arg(short = 'S', conflicts_with = "run")]
     pub print_c: bool,
 
@@ -52,6 +52,10 @@ pub struct Arguments {
     /// Put a file or folder in the executable, for File and Dir to read
     #[arg(long, value_name = "PATH")]
     embed: Vec<PathBuf>,
+
+    /// Take likely types from the RBS files in this folder
+    #[arg(long, value_name = "DIR")]
+    rbs: Vec<PathBuf>,
 
     /// List the files that go in, and the requires that cannot be met
     #[arg(long)]
@@ -124,6 +128,10 @@ pub struct Arguments {
     #[arg(long = "link", value_name = "ARG", allow_hyphen_values = true)]
     link_args: Vec<OsString>,
 
+    /// Link no shared library, not even the C library
+    #[arg(long = "static")]
+    is_static: bool,
+
     /// Map the C to Ruby lines with #line (the default)
     #[arg(long, overrides_with = "no_line_map")]
     line_map: bool,
@@ -180,6 +188,8 @@ enum BackendName {
     C,
     /// Cranelift, for the fastest builds
     Cranelift,
+    /// rustc
+    Rust,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -216,8 +226,10 @@ impl Arguments {
     pub fn options(&self) -> anyhow::Result<Options> {
         let mut options = Options {
             backend: match self.backend {
-                BackendName::Cranelift if !self.debug => Backend::Cranelift,
-                _ => Backend::C,
+                _ if self.debug => Backend::C,
+                BackendName::C => Backend::C,
+                BackendName::Cranelift => Backend::Cranelift,
+                BackendName::Rust => Backend::Rust,
             },
             infer: !self.no_infer && !self.debug,
             check_types: self.check_types,
@@ -227,10 +239,12 @@ impl Arguments {
             line_map: !self.no_line_map,
             cc: self.cc.clone(),
             link_args: self.link_args.clone(),
+            is_static: self.is_static,
             load_path: self.load_path.clone(),
             preloads: self.preloads.clone(),
             ruby: self.ruby.clone(),
             embedded: self.embed.clone(),
+            rbs: self.rbs.clone(),
             evaluator: match (self.closed_world, self.open_world) {
                 (true, _) => Evaluator::Never,
                 (_, true) => Evaluator::Always,

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
-use spinel_pipeline::{Compilation, Entry};
+use spinel_pipeline::{Backend, Compilation, Diagnostic, Entry};
 use spinel_tools::report::Report;
 use tempfile::TempDir;
 
@@ -30,6 +30,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if arguments.verbose {
         options.progress.suspend(|| list_contents(&compilation));
     }
+    let Compilation { program, world, analysis, .. } = &compilation;
+    options.progress.suspend(|| warn(&world.signatures.warnings(program, world, analysis)));
     if arguments.warn_widen {
         let notes = Report::new(&compilation).widenings();
         options.progress.suspend(|| notes.iter().for_each(|note| eprintln!("warning: {note}")));
@@ -57,27 +59,45 @@ fn produce(
     name: &Path,
     scratch: &Path,
 ) -> Result<Option<PathBuf>> {
-    let wants_c = arguments.write_c || arguments.print_c;
-    let Some(text) =
-        report(&arguments.emit, compilation).or_else(|| wants_c.then(|| compilation.c_source()))
-    else {
+    let output = arguments.output.as_deref();
+    if let Some(text) = report(&arguments.emit, compilation) {
+        deliver(compilation, &text, output)?;
+    } else if arguments.print_c {
+        deliver(compilation, &compilation.source()?, output)?;
+    } else if arguments.write_c {
+        write_source(compilation, name, output)?;
+    } else {
         let usual = if arguments.run { scratch.join("program") } else { default_output(name, "") };
-        let output = arguments.output.clone().unwrap_or(usual);
-        spinel_pipeline::build(compilation, &output)?;
-        return Ok(Some(output));
-    };
-    match arguments.output.clone().or_else(|| arguments.write_c.then(|| default_output(name, "c")))
-    {
-        Some(output) => {
-            compilation.refuse_to_overwrite(&output)?;
-            fs::write(&output, text)
-                .with_context(|| format!("cannot write {}", output.display()))?;
-        }
-        None => {
-            compilation.options.progress.suspend(|| std::io::stdout().write_all(text.as_bytes()))?
-        }
+        let executable = output.map_or(usual, Path::to_owned);
+        spinel_pipeline::build(compilation, &executable)?;
+        return Ok(Some(executable));
     }
     Ok(None)
+}
+
+/// With no path, the text goes to standard output.
+fn deliver(compilation: &Compilation, text: &str, path: Option<&Path>) -> Result<()> {
+    let Some(path) = path else {
+        let print = || std::io::stdout().write_all(text.as_bytes());
+        return Ok(compilation.options.progress.suspend(print)?);
+    };
+    compilation.refuse_to_overwrite(path)?;
+    spinel_pipeline::write_file(path, text)
+}
+
+fn write_source(compilation: &Compilation, name: &Path, output: Option<&Path>) -> Result<()> {
+    if compilation.options.backend == Backend::Rust {
+        let stem = default_output(name, "").display().to_string();
+        let usual = PathBuf::from(format!("{stem}-rust"));
+        return compilation.write_package(&stem, output.unwrap_or(&usual));
+    }
+    let usual = default_output(name, "c");
+    ensure!(
+        output.is_some() || !usual.exists() || spinel_pipeline::is_generated(&usual),
+        "{} exists, and Spinel did not write it; choose another output with -o",
+        usual.display()
+    );
+    deliver(compilation, &compilation.source()?, Some(output.unwrap_or(&usual)))
 }
 
 fn report(emit: &Emit, compilation: &Compilation) -> Option<String> {
@@ -105,7 +125,11 @@ fn list_contents(compilation: &Compilation) {
             (&program.files[program.bodies[opening.body].file].path, opening.span.line);
         eprintln!("linked: the evaluator, because {path}:{line} {}", opening.cause.describe());
     }
-    for warning in &compilation.warnings {
+    warn(&compilation.warnings);
+}
+
+fn warn(warnings: &[Diagnostic]) {
+    for warning in warnings {
         eprintln!("{}\n", warning.render(std::io::stderr().is_terminal()));
     }
 }

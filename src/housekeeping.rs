@@ -1,11 +1,14 @@
 //! The subcommands that are about the compiler itself, and not about a program.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+use spinel_pipeline::Options;
 
-const NOTICES: &str = include_str!("../NOTICES.md");
+use crate::arguments::Arguments;
 
 #[derive(Parser)]
 #[command(name = "spinel")]
@@ -13,8 +16,23 @@ pub enum Chore {
     /// Find or empty the build cache
     #[command(subcommand)]
     Cache(CacheChore),
+    /// Write the runtime to a folder, for building the C of -c without Spinel
+    Runtime {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// For C that was written with --no-infer
+        #[arg(long)]
+        no_infer: bool,
+        /// The command that links
+        #[arg(long, value_name = "CMD", default_value = "cc")]
+        cc: String,
+    },
     /// Print the notices that must go with a compiled program
     Licenses,
+    /// Print the completions for a shell
+    Completions { shell: Shell },
+    /// Print the manual page, in roff
+    Manpage,
 }
 
 #[derive(Subcommand)]
@@ -26,15 +44,29 @@ pub enum CacheChore {
 }
 
 impl Chore {
-    pub fn run(&self) -> Result<()> {
-        let mut out = std::io::stdout();
+    pub fn run(self) -> Result<()> {
+        let mut text = Vec::new();
         match self {
             Chore::Cache(CacheChore::Dir) => {
-                writeln!(out, "{}", spinel_pipeline::cache_folder()?.display())?
+                writeln!(text, "{}", spinel_pipeline::cache_folder()?.display())?
             }
             Chore::Cache(CacheChore::Clean) => spinel_pipeline::clean_cache()?,
-            Chore::Licenses => out.write_all(NOTICES.as_bytes())?,
+            Chore::Runtime { folder, no_infer, cc } => {
+                let options = Options { infer: !no_infer, cc, ..Options::default() };
+                spinel_pipeline::write_runtime(&folder, &options)?
+            }
+            Chore::Licenses => text.extend(spinel_pipeline::NOTICES.as_bytes()),
+            Chore::Completions { shell } => {
+                clap_complete::generate(shell, &mut whole_command(), "spinel", &mut text)
+            }
+            Chore::Manpage => clap_mangen::Man::new(Arguments::command()).render(&mut text)?,
         }
-        Ok(())
+        Ok(std::io::stdout().write_all(&text)?)
     }
+}
+
+/// The compiler's options together with every subcommand, though each is parsed apart.
+fn whole_command() -> clap::Command {
+    let (chores, tools) = (Chore::command(), spinel_tools::command());
+    Arguments::command().subcommands(chores.get_subcommands().chain(tools.get_subcommands()))
 }

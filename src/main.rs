@@ -6,6 +6,7 @@ mod housekeeping;
 mod progress;
 
 use std::ffi::OsString;
+use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
     run(&words).unwrap_or_else(|error| {
         match error.downcast_ref::<SourceErrors>() {
             Some(errors) => eprintln!("{errors}"),
+            None if is_broken_pipe(&error) => {}
             None => eprintln!("spinel: {error:#}"),
         }
         ExitCode::FAILURE
@@ -41,6 +43,11 @@ fn run(words: &[OsString]) -> anyhow::Result<ExitCode> {
     try_external_tool(&words[1..]);
     let arguments = arguments::Arguments::read(words);
     spinel_pipeline::with_jobs(arguments.jobs, || compile::run(&arguments))
+}
+
+/// The reader of the output, such as `head`, has seen enough.
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// `spinel NAME` becomes `spinel-NAME`, if NAME is no file and PATH has such a command.

@@ -1,6 +1,9 @@
 //! Runs every program under `tests/programs` and `tests/benchmarks` in each mode,
 //! and compares what it prints with CRuby's output, which is in `NAME.rb.expected`.
 //! `NAME.rb.args` holds its arguments, if it has any.
+//!
+//! rustc is slow, so only a few go through the Rust back end, unless the tests are
+//! run with `--include-ignored`.
 
 mod support;
 
@@ -10,11 +13,21 @@ use std::path::PathBuf;
 use libtest_mimic::{Arguments, Failed, Trial};
 
 /// Cranelift builds fastest, so it carries the modes that test the shared stages.
-const MODES: [(&str, &[&str]); 4] = [
+const MODES: [(&str, &[&str]); 5] = [
     ("c", &["--backend=c"]),
     ("cranelift", &["--backend=cranelift"]),
+    ("rust", &["--backend=rust"]),
     ("no-infer", &["--backend=cranelift", "--no-infer"]),
     ("check-types", &["--backend=cranelift", "--check-types"]),
+];
+
+const USUAL_RUST_PROGRAMS: [&str; 6] = [
+    "ensure_loop_exits.rb",
+    "ffi_gem.rb",
+    "float_raytrace.rb",
+    "gc_live_temporaries.rb",
+    "int_overflow_boundaries.rb",
+    "stack_overflow_rescue.rb",
 ];
 
 fn main() {
@@ -26,7 +39,11 @@ fn main() {
         for (mode, flags) in MODES {
             let name = format!("{mode}::{}", program.strip_prefix(&root).unwrap().display());
             let program = program.clone();
-            trials.push(Trial::test(name, move || check(program, flags)));
+            let is_usual =
+                mode != "rust" || USUAL_RUST_PROGRAMS.iter().any(|it| program.ends_with(it));
+            trials.push(
+                Trial::test(name, move || check(program, flags)).with_ignored_flag(!is_usual),
+            );
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();

@@ -7,7 +7,7 @@ use spinel_mir::lir::{
     UnaryOp, Unit, Width,
 };
 
-use crate::{Options, address, number, type_name};
+use crate::{Options, address, number, spell_signature, type_name};
 
 const REGISTERS_PER_LINE: usize = 12;
 
@@ -124,11 +124,11 @@ impl Printer<'_> {
         let args: Vec<String> = call.args.iter().map(|&arg| self.operand(arg)).collect();
         let callee = match call.callee {
             Operand::Address(at) => self.unit.symbols[at.symbol].name.clone(),
-            pointer => format!(
-                "((u64 (*)({})){})",
-                vec!["u64"; args.len()].join(", "),
-                self.operand(pointer)
-            ),
+            pointer => {
+                let signature = self.function.signature_of(call);
+                let (result, params) = spell_signature(&signature);
+                format!("(({result} (*)({params})){})", self.operand(pointer))
+            }
         };
         let assignment = call.dest.map_or(String::new(), |dest| format!("{dest} = "));
         let text = format!("{assignment}{callee}({})", args.join(", "));

@@ -8,7 +8,7 @@ mod function;
 
 use std::fmt::{self, Write};
 
-use spinel_mir::lir::{Address, Data, Linkage, Symbol, Type, Unit, Word};
+use spinel_mir::lir::{Address, Data, Linkage, Signature, Symbol, Type, Unit, Word};
 
 /// What every translation unit starts with.
 pub const PRELUDE: &str = include_str!("prelude.h");
@@ -55,18 +55,19 @@ fn declare(symbol: &Symbol, out: &mut String) -> fmt::Result {
     let Some(signature) = &symbol.signature else {
         return writeln!(out, "extern u64 {}[];", symbol.name);
     };
-    let params: Vec<&str> = signature.params.iter().map(|&kind| type_name(kind)).collect();
-    let params = if params.is_empty() { "void".to_owned() } else { params.join(", ") };
+    let (result, params) = spell_signature(signature);
     let label = symbol
         .public_name
         .as_ref()
         .map_or(String::new(), |name| format!(r#" __asm__("\"{name}\"")"#));
-    writeln!(
-        out,
-        "{} {}({params}){label};",
-        signature.result.map_or("void", type_name),
-        symbol.name
-    )
+    writeln!(out, "{result} {}({params}){label};", symbol.name)
+}
+
+/// The type of the result, and the list of parameters.
+fn spell_signature(signature: &Signature) -> (&'static str, String) {
+    let params: Vec<&str> = signature.params.iter().map(|&kind| type_name(kind)).collect();
+    let params = if params.is_empty() { "void".to_owned() } else { params.join(", ") };
+    (signature.result.map_or("void", type_name), params)
 }
 
 fn define(unit: &Unit, data: &Data, out: &mut String) -> fmt::Result {

@@ -12,7 +12,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_module::{FuncId, Module};
 use spinel_mir::lir::{
     Address, BinaryOp, Call, Condition, Exit, Function, Inst, Operand, Position, Reg, Relation,
-    Signature, Type, UnaryOp, Width,
+    Type, UnaryOp, Width,
 };
 
 use crate::{Compiler, Declared, WORD_BYTES, machine_type};
@@ -147,7 +147,7 @@ impl Translator<'_> {
     /// Everything is in one executable, and so within reach of a relative address.
     fn address(&mut self, address: Address) -> Value {
         match self.compiler.symbols[address.symbol.0 as usize] {
-            Declared::Function(id) => {
+            Declared::Function(id) | Declared::Alias(id) => {
                 let callee = self.callee(id);
                 self.builder.ins().func_addr(types::I64, callee)
             }
@@ -300,13 +300,14 @@ impl Translator<'_> {
             self.mark(call.place);
         }
         let inst = match call.callee {
-            Operand::Address(address) => {
-                let callee = self.callee(self.compiler.function_id(address.symbol));
+            Operand::Address(at)
+                if let Declared::Function(id) = self.compiler.symbols[at.symbol.0 as usize] =>
+            {
+                let callee = self.callee(id);
                 self.builder.ins().call(callee, &args)
             }
             pointer => {
-                let signature =
-                    Signature { params: vec![Type::I64; args.len()], result: Some(Type::I64) };
+                let signature = self.function.signature_of(call);
                 let signature = self.builder.import_signature(self.compiler.signature(&signature));
                 let pointer = self.operand(pointer);
                 self.builder.ins().call_indirect(signature, pointer, &args)

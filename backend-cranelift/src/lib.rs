@@ -11,7 +11,9 @@ use cranelift_codegen::ir::{self, AbiParam, types};
 use cranelift_codegen::isa::{self, OwnedTargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::FunctionBuilderContext;
-use cranelift_module::{DataDescription, DataId, FuncId, Module, default_libcall_names};
+use cranelift_module::{
+    DataDescription, DataId, FuncId, FuncOrDataId, Module, default_libcall_names,
+};
 use cranelift_object::object::{RelocationEncoding, RelocationFlags, RelocationKind};
 use cranelift_object::{ObjectBuilder, ObjectModule};
 use spinel_mir::lir::{Data, Linkage, Signature, Symbol, SymbolId, Type, Unit, Word};
@@ -23,6 +25,8 @@ const WORD_BYTES: usize = 8;
 #[derive(Clone, Copy)]
 enum Declared {
     Function(FuncId),
+    /// A C function that another symbol has declared, perhaps with another signature.
+    Alias(FuncId),
     Data(DataId),
 }
 
@@ -124,20 +128,17 @@ impl Compiler {
                 Linkage::Local => cranelift_module::Linkage::Local,
                 Linkage::Export => cranelift_module::Linkage::Export,
             };
-            let declared =
-                match symbol.signature.as_ref().map(|signature| compiler.signature(signature)) {
-                    Some(signature) => Declared::Function(compiler.module.declare_function(
-                        linker_name(symbol),
-                        linkage,
-                        &signature,
-                    )?),
-                    None => Declared::Data(compiler.module.declare_data(
-                        &symbol.name,
-                        linkage,
-                        true,
-                        false,
-                    )?),
-                };
+            let name = linker_name(symbol);
+            let declared = match (&symbol.signature, compiler.module.get_name(name)) {
+                (_, Some(FuncOrDataId::Func(id))) => Declared::Alias(id),
+                (Some(signature), _) => {
+                    let signature = compiler.signature(signature);
+                    Declared::Function(compiler.module.declare_function(name, linkage, &signature)?)
+                }
+                (None, _) => {
+                    Declared::Data(compiler.module.declare_data(name, linkage, true, false)?)
+                }
+            };
             compiler.symbols.push(declared);
         }
         Ok(compiler)
@@ -152,7 +153,7 @@ impl Compiler {
 
     fn function_id(&self, symbol: SymbolId) -> FuncId {
         match self.symbols[symbol.0 as usize] {
-            Declared::Function(id) => id,
+            Declared::Function(id) | Declared::Alias(id) => id,
             Declared::Data(_) => unreachable!("a function's symbol has a signature"),
         }
     }
@@ -169,7 +170,7 @@ impl Compiler {
             });
             let Word::Address(address) = word else { continue };
             match self.symbols[address.symbol.0 as usize] {
-                Declared::Function(id) => {
+                Declared::Function(id) | Declared::Alias(id) => {
                     let function = self.module.declare_func_in_data(id, &mut description);
                     description.write_function_addr(offset, function);
                 }

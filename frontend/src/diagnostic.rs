@@ -36,6 +36,11 @@ impl Diagnostic {
         Self::new(&file.path, &file.source, Problem { message, range: span.start..span.end })
     }
 
+    /// A warning about a text that need not be Ruby.
+    pub fn warning(path: &str, source: &[u8], range: Range<u32>, message: String) -> Self {
+        Self { is_warning: true, ..Self::new(path, source, Problem { message, range }) }
+    }
+
     pub(crate) fn new(path: &str, source: &[u8], problem: Problem) -> Self {
         // A problem at the end of the input is shown at the end of the last line.
         let source = source.trim_ascii_end();

@@ -5,6 +5,7 @@
 
 pub mod blame;
 pub mod builtins;
+pub mod foreign;
 pub mod hir;
 pub mod ids;
 pub mod names;

@@ -74,6 +74,16 @@ pub struct Primitive {
     pub result: Crossing,
     pub effect: Effect,
     pub flows: Vec<Flow>,
+    /// Present for a C function that the program declares. Its `Integer` parameters are raw words.
+    pub foreign: Option<Callee>,
+}
+
+/// Where a foreign function is.
+#[derive(Clone, Debug)]
+pub enum Callee {
+    Symbol(String),
+    /// At the address that is the first argument.
+    Address,
 }
 
 #[derive(Default)]
@@ -89,6 +99,17 @@ impl Primitives {
 
     pub fn iter(&self) -> impl Iterator<Item = (PrimitiveId, &Primitive)> {
         self.table.iter()
+    }
+
+    pub(crate) fn add_foreign(
+        &mut self,
+        callee: Callee,
+        params: Vec<Crossing>,
+        result: Crossing,
+    ) -> PrimitiveId {
+        let name = format!("foreign{}", self.table.len());
+        let (effect, flows) = (Effect::Writes, Vec::new());
+        self.table.push(Primitive { name, params, result, effect, flows, foreign: Some(callee) })
     }
 
     /// Adds every `PRIMITIVE(...)` entry of one table.
@@ -134,6 +155,7 @@ fn read_entry(entry: &str) -> Option<Primitive> {
             _ => return None,
         },
         flows: read_flows(tail.next().unwrap_or_default().trim_matches('"'), &params)?,
+        foreign: None,
     };
     let returns_word = !matches!(
         primitive.result,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::foreign::Foreign;
 use crate::hir::{Body, BodyId, Span};
 use crate::id_type;
 use crate::ids::IdVec;
@@ -30,6 +31,7 @@ pub struct Program {
     pub has_unknown_load_path: bool,
     pub mentions_toplevel_binding: bool,
     pub match_aliases: MatchAliases,
+    pub foreign: Foreign,
 }
 
 /// The other names that `alias` gives to `$~`, `$_` and the like. Those live in frames, so the
@@ -81,6 +83,7 @@ impl Program {
             has_unknown_load_path: false,
             mentions_toplevel_binding: false,
             match_aliases: MatchAliases::default(),
+            foreign: Foreign::default(),
         }
     }
 }

@@ -10,4 +10,5 @@ pub mod binding;
 pub mod flow;
 pub mod graph;
 pub mod raising;
+pub mod signatures;
 pub mod world;

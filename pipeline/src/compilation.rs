@@ -10,6 +10,7 @@ use spinel_frontend::program::{BUNDLED_FOLDER, Program};
 use spinel_frontend::{Diagnostic, Entry, Request};
 use spinel_infer::analysis::{self, Analysis};
 use spinel_infer::flow::Flows;
+use spinel_infer::signatures::Signatures;
 use spinel_infer::world::World;
 use spinel_mir::ir::Function;
 use spinel_mir::lir::Unit;
@@ -99,7 +100,11 @@ impl<'a> Compilation<'a> {
         load_path.push(BUNDLED_FOLDER.into());
         load_path.extend(program.library_folders.iter().cloned());
         let openings = open_world::openings(&program);
-        let world = timings.time("classes", || World::build(&mut program));
+        if openings.is_empty() && options.evaluator != Evaluator::Always {
+            crate::entry_path::forget_if_unused(&mut program);
+        }
+        let mut world = timings.time("classes", || World::build(&mut program));
+        world.signatures = Signatures::read(&program, &world, crate::rbs::sources(&options.rbs)?);
         let flows = Flows::new(&program);
         let analysis = if options.infer {
             timings.time("inference", || {
@@ -165,15 +170,5 @@ impl<'a> Compilation<'a> {
         let functions = self.functions();
         self.timings
             .time("lowering", || plan::user_units(&self.context(), functions, &self.load_path))
-    }
-
-    /// The user's code as one C file.
-    pub fn c_source(&self) -> String {
-        let options = spinel_backend_c::Options { line_map: self.options.line_map };
-        let units = self.units();
-        let texts = units.iter().map(|unit| spinel_backend_c::print(unit, options));
-        self.timings.time("back end", || {
-            std::iter::once(spinel_backend_c::PRELUDE.to_owned()).chain(texts).collect()
-        })
     }
 }

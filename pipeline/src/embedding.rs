@@ -10,9 +10,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use spinel_frontend::program::Program;
 
-use crate::cache::{Cache, Key};
 use crate::installed::Installed;
-use crate::toolchain::Toolchain;
 
 /// Executables are laid out within 2 GB.
 const MOST_BYTES: u64 = 1 << 30;
@@ -65,27 +63,12 @@ impl Embedding {
         Ok(embedding)
     }
 
-    /// An object that defines `sp_embedded_table`, unless there is nothing to put in it.
-    pub(crate) fn object(&self, cache: &Cache, toolchain: &Toolchain) -> Result<Option<PathBuf>> {
+    /// The folder of the build, and then each path with its size (-1 if absent) and contents.
+    /// Paths end in a NUL, and an empty one ends the table.
+    pub(crate) fn table(&self) -> Result<Option<Vec<u8>>> {
         if self.data.is_empty() && self.sources.is_empty() {
             return Ok(None);
         }
-        let table = self.table()?;
-        let object = cache.entry(Key::of(&(&table, toolchain)), "o", |object| {
-            let scratch = tempfile::tempdir()?;
-            fs::write(scratch.path().join("table"), &table)?;
-            let source = scratch.path().join("table.s");
-            fs::write(&source, ".section .rodata\n.globl sp_embedded_table\nsp_embedded_table:\n.incbin \"table\"\n")?;
-            let mut command = toolchain.command();
-            command.arg("-I").arg(scratch.path()).arg("-c").arg(source).arg("-o").arg(object);
-            toolchain.run(command)
-        });
-        object.map(Some)
-    }
-
-    /// The folder of the build, and then each path with its size (-1 if absent) and contents.
-    /// Paths end in a NUL, and an empty one ends the table.
-    fn table(&self) -> Result<Vec<u8>> {
         let sizes = self.data.iter().filter_map(|path| fs::metadata(path).ok());
         let total: u64 = sizes.map(|metadata| metadata.len()).sum();
         ensure!(total <= MOST_BYTES, "cannot embed {total} bytes of files; the limit is 1 GB");
@@ -104,7 +87,7 @@ impl Embedding {
             table.extend(contents.unwrap_or_default());
         }
         table.push(0);
-        Ok(table)
+        Ok(Some(table))
     }
 }
 

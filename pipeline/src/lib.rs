@@ -3,35 +3,44 @@
 //! All input and output of the compiler happens here, but for the front end's
 //! reading of required files.
 
+mod attachments;
 mod build;
 mod cache;
 mod compilation;
 mod core_library;
 mod decision_files;
 mod embedding;
+mod entry_path;
+mod export;
 mod installed;
 mod internal_error;
 mod libraries;
+mod link;
 mod objects;
 mod open_world;
 mod options;
+mod output;
 #[cfg(feature = "planted-faults")]
 mod planted;
+mod rbs;
 mod runtime;
 mod timings;
 mod toolchain;
 
 use std::num::NonZeroUsize;
 
-pub use build::{LinkError, build};
+pub use build::build;
 pub use cache::{cache_folder, clean_cache};
 pub use compilation::{Compilation, SourceErrors};
 pub use decision_files::{read_decisions, write_decisions};
 pub use embedding::Embedding;
+pub use export::{NOTICES, is_generated, write_runtime};
+pub use link::LinkError;
 pub use objects::assembly;
 pub use open_world::{Cause, Opening};
 pub use options::{Backend, Evaluator, IntOverflow, Options};
-pub use spinel_frontend::Entry;
+pub use output::write_file;
+pub use spinel_frontend::{Diagnostic, Entry};
 pub use spinel_infer::analysis::{Frame, Observer as InferenceObserver};
 pub use spinel_mir::Observer;
 

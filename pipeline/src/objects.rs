@@ -1,14 +1,15 @@
 //! Turns units into object files, through a back end and the cache.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 use anyhow::Result;
 use rayon::prelude::*;
 use spinel_mir::lir::Unit;
 
-use crate::cache::{Cache, Key};
-use crate::toolchain::Toolchain;
+use crate::cache::{Cache, Key, stamp};
+use crate::toolchain::{self, Toolchain};
 use crate::{Backend, Options};
 
 pub fn of_units(
@@ -23,6 +24,7 @@ pub fn of_units(
     let objects = units.par_iter().with_max_len(1).map(|unit| {
         let object = match options.backend {
             Backend::C => c_object(unit, folder, options, cache, toolchain),
+            Backend::Rust => rust_object(unit, options, cache),
             Backend::Cranelift => {
                 #[cfg(feature = "planted-faults")]
                 let unit = &crate::planted::in_cranelift(unit);
@@ -69,6 +71,28 @@ fn c_object(
     })
 }
 
+fn rust_object(unit: &Unit, options: &Options, cache: &Cache) -> Result<PathBuf> {
+    let printing = spinel_backend_rust::Options { line_map: false };
+    let code = spinel_backend_rust::library(std::slice::from_ref(unit), printing);
+    let level = optimisation_level(unit, options);
+    let version = which::which("rustc").ok().and_then(|rustc| stamp(&rustc));
+    cache.entry(Key::of(&(&code, level, version)), "o", |object| {
+        let scratch = tempfile::tempdir()?;
+        fs::write(scratch.path().join("program.rs"), &code)?;
+        let mut command = Command::new("rustc");
+        command.current_dir(&scratch).env("RUST_MIN_STACK", crate::STACK_BYTES.to_string());
+        command.args(spinel_backend_rust::REQUIRED_FLAGS).arg(format!("-Copt-level={level}"));
+        command.args(["--crate-type=lib", "--emit=obj", "-Ccodegen-units=1"]);
+        command.args(["--crate-name", &unit.name, "program.rs", "-o", "program.o"]);
+        toolchain::run(command, "the Rust compiler", "install one, or choose another --backend")?;
+        Ok(fs::write(object, fs::read(scratch.path().join("program.o"))?)?)
+    })
+}
+
+fn optimisation_level<'a>(unit: &Unit, options: &'a Options) -> &'a str {
+    if unit.is_cold { "0" } else { &options.optimisation }
+}
+
 /// What the C compiler makes of a unit.
 pub fn assembly(unit: &Unit, options: &Options) -> Result<String> {
     let code = spinel_backend_c::print(unit, spinel_backend_c::Options { line_map: false });
@@ -77,7 +101,7 @@ pub fn assembly(unit: &Unit, options: &Options) -> Result<String> {
 }
 
 fn c_flags(unit: &Unit, options: &Options) -> [String; 2] {
-    let level = if unit.is_cold { "0" } else { &options.optimisation };
+    let level = optimisation_level(unit, options);
     [format!("-O{level}"), if options.debug_info { "-g" } else { "-g0" }.to_owned()]
 }
 

@@ -13,6 +13,7 @@ use spinel_mir::decisions::Decisions;
 pub enum Backend {
     C,
     Cranelift,
+    Rust,
 }
 
 /// When a program carries the evaluator, which runs text that was not compiled.
@@ -53,6 +54,8 @@ pub struct Options {
     /// The command that compiles and links, split as a shell would.
     pub cc: String,
     pub link_args: Vec<OsString>,
+    /// Link no shared library.
+    pub is_static: bool,
     pub load_path: Vec<PathBuf>,
     /// Features to require before the program starts.
     pub preloads: Vec<String>,
@@ -60,6 +63,8 @@ pub struct Options {
     pub ruby: Option<PathBuf>,
     /// The application's own files and folders to embed.
     pub embedded: Vec<PathBuf>,
+    /// RBS files, and folders of them.
+    pub rbs: Vec<PathBuf>,
     pub evaluator: Evaluator,
     pub int_overflow: IntOverflow,
     pub frozen_string_literals: bool,
@@ -86,10 +91,12 @@ impl Default for Options {
             line_map: true,
             cc: "cc".to_owned(),
             link_args: Vec::new(),
+            is_static: false,
             load_path: Vec::new(),
             preloads: Vec::new(),
             ruby: None,
             embedded: Vec::new(),
+            rbs: Vec::new(),
             evaluator: Evaluator::IfNeeded,
             int_overflow: IntOverflow::Promote,
             frozen_string_literals: false,

@@ -15,7 +15,7 @@ const FAST_LINKERS: [&str; 3] = ["mold", "lld", "gold"];
 
 /// Without this, lld discards `sp_calls`, to which only the symbols of its bounds refer. Linkers
 /// that do not know the flag keep such sections anyway.
-const KEEP_BOUNDED_SECTIONS: &str = "-Wl,-z,nostart-stop-gc";
+pub const KEEP_BOUNDED_SECTIONS: &str = "-Wl,-z,nostart-stop-gc";
 
 #[derive(Hash)]
 pub struct Toolchain {

@@ -6,6 +6,8 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
+include!("../nested_cargo.rs");
+
 /// Other PCRE2 sources include these.
 const INCLUDED_SOURCES: [&str; 3] = ["pcre2_jit_match.c", "pcre2_jit_misc.c", "pcre2_ucptables.c"];
 
@@ -35,7 +37,8 @@ const ZLIB_SOURCES: [&str; 8] = [
 fn main() -> Result<()> {
     println!("cargo:rerun-if-changed=wrapper");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let json = run_cargo(|cargo| cargo.args(["metadata", "--locked", "--format-version=1"]))?;
+    let json =
+        run(Command::new(env::var("CARGO")?).args(["metadata", "--locked", "--format-version=1"]))?;
     let metadata: serde_json::Value = serde_json::from_slice(&json)?;
     let pcre2 = package_folder(&metadata, "pcre2-sys")?.join("upstream");
     let zlib = package_folder(&metadata, "libz-sys")?.join("src/zlib");
@@ -71,15 +74,6 @@ fn pcre2_objects(sources: &Path) -> Result<Vec<PathBuf>> {
     Ok(build.try_compile_intermediates()?)
 }
 
-/// Runs a nested cargo, free of the flags and wrappers of the outer one, and returns its output.
-fn run_cargo(configure: impl FnOnce(&mut Command) -> &mut Command) -> Result<Vec<u8>> {
-    let mut cargo = Command::new(env::var("CARGO")?);
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", "").env_remove("RUSTC_WORKSPACE_WRAPPER");
-    let output = configure(&mut cargo).output()?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    Ok(output.stdout)
-}
-
 fn package_folder(metadata: &serde_json::Value, name: &str) -> Result<PathBuf> {
     let manifest = metadata["packages"]
         .as_array()
@@ -105,10 +99,7 @@ fn c_files(folder: &Path) -> Result<Vec<PathBuf>> {
 /// An object, because Rust's own archive would shadow libm's `fmod`, `floor` and `sqrt`.
 fn wrapper_object(out: &Path) -> Result<PathBuf> {
     let object = out.join("wrapper.o");
-    run_cargo(|cargo| {
-        cargo.args(["rustc", "--locked", "--package=spinel-native-wrapper", "--profile=native"]);
-        cargo.args(["--crate-type=staticlib", "--target-dir"]).arg(out.join("target"));
-        cargo.arg("--").arg(format!("--emit=obj={}", object.display()))
-    })?;
+    let mut cargo = nested_cargo("spinel-native-wrapper", "native", &out.join("target"))?;
+    run(cargo.arg("--").arg(format!("--emit=obj={}", object.display())))?;
     Ok(object)
 }

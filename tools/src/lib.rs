@@ -48,6 +48,11 @@ enum Tool {
     Probe(probe::Arguments),
 }
 
+/// The description of the tools, as subcommands.
+pub fn command() -> clap::Command {
+    Tool::command()
+}
+
 pub fn is_tool(name: &std::ffi::OsStr) -> bool {
     Tool::command().find_subcommand(name).is_some()
 }

@@ -48,6 +48,10 @@ impl<'a> Finder<'a> {
         Self::default()
     }
 
+    pub fn is_blind(&self) -> bool {
+        self.request.is_none()
+    }
+
     fn libraries(&self) -> Option<&'a dyn Libraries> {
         self.request?.libraries.as_deref()
     }

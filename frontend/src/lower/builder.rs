@@ -42,6 +42,8 @@ pub struct Builder {
     /// What a bare `super` passes.
     pub passed: Vec<Passed>,
     pub once_slots: u32,
+    /// This class body has said `extend FFI::Library`.
+    pub extends_ffi_library: bool,
 }
 
 impl Builder {
@@ -63,6 +65,7 @@ impl Builder {
             restart: START,
             passed: Vec::new(),
             once_slots: 0,
+            extends_ffi_library: false,
         };
         let [prologue, start] = builder.new_blocks();
         builder.start(prologue);

@@ -43,6 +43,9 @@ impl Lowerer<'_, '_> {
         if let Some(op) = self.core_form(node).or_else(|| self.keyword_like_call(node)) {
             return op;
         }
+        if let Some(op) = self.foreign_declaration(node) {
+            return op;
+        }
         let receiver = self.receiver(node.receiver());
         self.unless_nil(receiver, node.is_safe_navigation(), |this| this.call_on(receiver, node))
     }

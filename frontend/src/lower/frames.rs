@@ -62,7 +62,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn full_frame(&mut self) -> Var {
-        let path = self.program.files[self.source.file].real_path.clone();
+        let path = self.program.files[self.source.file].path.clone();
         let args = [
             self.self_value(),
             self.body.emit(Op::Scope),

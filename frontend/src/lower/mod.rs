@@ -20,6 +20,7 @@ mod evaluation;
 mod exceptions;
 mod expressions;
 mod files;
+mod foreign;
 mod frames;
 mod jumps;
 mod literals;

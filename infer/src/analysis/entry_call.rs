@@ -58,7 +58,7 @@ impl Solver<'_> {
         })
     }
 
-    fn instances_of(&mut self, class: ClassId) -> Type {
+    pub fn instances_of(&mut self, class: ClassId) -> Type {
         self.out.types.plain(match self.world.classes[class].builtin {
             Some(Builtin::Integer) => Kind::Fixnum,
             Some(Builtin::Float) => Kind::Float,

@@ -12,6 +12,7 @@ mod calls;
 mod causes;
 mod containers;
 mod contexts;
+mod declared;
 mod entry_call;
 mod heat;
 mod merging;

@@ -18,6 +18,7 @@ use super::{
 };
 use crate::binding::Arguments;
 use crate::flow::Flows;
+use crate::signatures::Choice;
 use crate::world::{ClassId, World};
 
 /// How many instances may be in progress, one inside another, before new ones wait their turn.
@@ -110,6 +111,7 @@ pub(super) struct Solver<'a> {
     pub copies: FxHashMap<BodyId, u32>,
     pub births: FxHashMap<(InstanceId, Site, u32), Birth>,
     pub shapes: IdVec<Birth, Shape>,
+    pub declared_containers: FxHashMap<Choice, Atom>,
     /// The user's classes that have instances.
     pub instantiated: BTreeSet<ClassId>,
     /// The names that are called on unknown receivers.
@@ -147,6 +149,7 @@ pub fn run(
         copies: FxHashMap::default(),
         births: FxHashMap::default(),
         shapes: IdVec::default(),
+        declared_containers: FxHashMap::default(),
         instantiated: BTreeSet::new(),
         blind_names: BTreeSet::new(),
         coarse_files: contexts::coarse_files(program),
@@ -207,6 +210,7 @@ impl Solver<'_> {
             self.observer.found_cycle(&self.frame(id));
         }
         let is_new = self.out.instances[id].reached.is_empty();
+        let given = &self.with_declared_slots(id, given);
         if self.join_inputs(id, given) || is_new {
             let Progress { is_running, runs, .. } = self.progress[id];
             if is_running || runs >= EAGER_RUNS || self.nesting >= MAX_NESTING {
@@ -247,6 +251,7 @@ impl Solver<'_> {
     }
 
     pub fn write(&mut self, store: Store, value: Type) {
+        let value = self.as_declared_for(store, value);
         let contents = self.stores.entry(store).or_default();
         let joined = self.out.types.join(contents.held, value);
         if std::mem::replace(&mut contents.held, joined) != joined {

@@ -13,6 +13,7 @@ use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::Name;
 use spinel_frontend::program::{FileId, Program};
 
+use crate::signatures::Signatures;
 pub use hazards::{Hazard, Hazards};
 pub use roles::Role;
 
@@ -100,6 +101,7 @@ pub struct World {
     pub classes: IdVec<ClassId, Class>,
     pub main: ClassId,
     pub hazards: Hazards,
+    pub signatures: Signatures,
     /// The lexical modules around each method and class body, innermost first.
     nestings: FxHashMap<BodyId, Vec<ClassId>>,
     /// The module in which each method body is defined.
@@ -329,6 +331,7 @@ impl World {
             classes: IdVec::default(),
             main: ClassId::default(),
             hazards: Hazards::default(),
+            signatures: Signatures::default(),
             nestings: FxHashMap::default(),
             homes: FxHashMap::default(),
             loads: FxHashMap::default(),

@@ -168,6 +168,7 @@ pub enum Inst {
         dest: Reg,
         word: u32,
     },
+    /// An address in the function's own frame, to compare with the limit of the stack.
     FramePointer {
         dest: Reg,
     },
@@ -177,7 +178,7 @@ pub enum Inst {
 #[derive(Clone, Debug, Hash)]
 pub struct Call {
     pub dest: Option<Reg>,
-    /// A function's address, or a register for an indirect call of integers only.
+    /// A function's address, or a register for an indirect call.
     pub callee: Operand,
     pub args: Vec<Operand>,
     /// If set, the back end adds an `SpCallRange` to the section `sp_calls`:
@@ -252,6 +253,14 @@ pub enum BinaryOp {
 }
 
 impl Function {
+    /// The signature that a call's operands imply.
+    pub fn signature_of(&self, call: &Call) -> Signature {
+        Signature {
+            params: call.args.iter().map(|&arg| self.type_of(arg)).collect(),
+            result: call.dest.map(|dest| self.registers[dest]),
+        }
+    }
+
     pub fn type_of(&self, operand: Operand) -> Type {
         match operand {
             Operand::Reg(reg) => self.registers[reg],

@@ -35,7 +35,7 @@ impl Lowering<'_, '_> {
         self.emit_call(Operand::Address(callee), args.to_vec(), result, is_placed)
     }
 
-    fn emit_call(
+    pub fn emit_call(
         &mut self,
         callee: Operand,
         args: Vec<Operand>,
@@ -107,6 +107,9 @@ impl Lowering<'_, '_> {
 
     pub fn call_primitive(&mut self, id: PrimitiveId, args: &[Operand]) -> Operand {
         let primitive = &self.unit.context.program.primitives[id];
+        if let Some(callee) = &primitive.foreign {
+            return self.call_foreign(primitive, callee, args);
+        }
         let crossed: Vec<Operand> = (primitive.params.iter().zip(args))
             .map(|(crossing, &arg)| match crossing {
                 Crossing::Int => self.code.untag(arg),

@@ -4,6 +4,7 @@ mod arithmetic;
 mod bodies;
 mod calls;
 mod emitter;
+mod foreign;
 mod function;
 mod heap;
 mod premises;

@@ -145,6 +145,18 @@ impl<'a> UnitBuilder<'a> {
         Address { symbol, offset: 0 }
     }
 
+    /// A C function under a name of ours, because the program may give it several signatures.
+    pub(super) fn foreign_function(
+        &mut self,
+        name: &str,
+        symbol: &str,
+        signature: Signature,
+    ) -> Address {
+        let address = self.symbol(&format!("sp_{name}_{symbol}"), Some(signature));
+        self.unit.symbols[address.symbol].public_name = Some(symbol.to_owned());
+        address
+    }
+
     pub(super) fn define_data(&mut self, name: &str, words: Vec<Word>) {
         let symbol = self.symbol(name, None).symbol;
         self.unit.symbols[symbol].linkage = Linkage::Export;

@@ -2,8 +2,8 @@
 #include <signal.h>
 #include <sys/mman.h>
 
+#include "../machine/context.h"
 #include "../model/model.h"
-#include "context.h"
 #include "system.h"
 
 #define KIBIBYTE ((size_t)1024)

@@ -79,6 +79,8 @@ module Core
   end
 
   def self.calling_path(frame)
-    full_frame?(frame) ? frame.path : current_locations(1).first.absolute_path
+    return current_locations(1).first.absolute_path unless full_frame?(frame)
+
+    frame.path == Primitive.program_file_path(0) ? Primitive.program_file_real_path(0) : frame.path
   end
 end

@@ -50,12 +50,12 @@ class File < IO
     APPEND = 0o2000
     NONBLOCK = 0o4000
     DSYNC = 0o10000
-    DIRECT = 0o40000
-    NOFOLLOW = 0o400000
+    DIRECT = Primitive.platform_open_direct
+    NOFOLLOW = Primitive.platform_open_nofollow
     NOATIME = 0o1000000
     SYNC = 0o4010000
     RSYNC = SYNC
-    TMPFILE = 0o20200000
+    TMPFILE = Primitive.platform_open_tmpfile
     BINARY = 0
     SHARE_DELETE = 0
     LOCK_SH = 1

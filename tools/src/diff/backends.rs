@@ -1,6 +1,7 @@
 //! `spinel diff --backends`: each back end, with and without inference.
 
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::Result;
 
@@ -8,7 +9,7 @@ use super::describe;
 use super::judge::{Judge, Label, Ruby, Trial};
 use crate::compiler::progress;
 
-const BACKENDS: [&str; 2] = ["c", "cranelift"];
+const BACKENDS: [&str; 3] = ["c", "cranelift", "rust"];
 
 /// The trials of one back end: with inference, and without.
 type Row = [Trial; 2];
@@ -28,7 +29,10 @@ pub fn run(judge: &Judge, ruby: Option<&Ruby>, program: &Path, flags: &[String])
     let row = |backend| {
         Ok([trial(backend, true, expected.as_ref())?, trial(backend, false, expected.as_ref())?])
     };
-    let rows: Vec<Row> = BACKENDS.into_iter().map(row).collect::<Result<_>>()?;
+    let has_rustc =
+        Command::new("rustc").arg("--version").output().is_ok_and(|it| it.status.success());
+    let backends = BACKENDS.into_iter().filter(|&backend| backend != "rust" || has_rustc);
+    let rows: Vec<Row> = backends.map(row).collect::<Result<_>>()?;
     spinner.finish_and_clear();
 
     match ruby {

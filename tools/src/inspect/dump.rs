@@ -199,7 +199,9 @@ pub fn instances(report: &Report, method: Option<&str>, shows_core: bool) -> Str
             } else {
                 String::new()
             };
-            let (line, label) = (report.instr(body, site).span.line, report.label(body));
+            // A container that a signature declares is made by no instruction.
+            let instr = report.body(body).blocks[site.0].instrs.get(site.1 as usize);
+            let (line, label) = (instr.map_or(1, |instr| instr.span.line), report.label(body));
             text += &format!(
                 "{birth} of {keys}{}, made by {label} at line {line} for {owner}\n",
                 report.describe([items])

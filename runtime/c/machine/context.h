@@ -1,4 +1,4 @@
-/* Switching between stacks: the only part of the runtime that depends on the processor. */
+/* Switching between stacks. */
 #ifndef SPINEL_CONTEXT_H
 #define SPINEL_CONTEXT_H
 

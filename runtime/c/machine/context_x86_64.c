@@ -1,6 +1,8 @@
 /* Stack switching under the System V x86-64 calling convention. */
 #include "context.h"
 
+#ifdef __x86_64__
+
 #include <stddef.h>
 
 /* What sp_switch_context leaves on the stack. The last two fields form a frame. */
@@ -43,3 +45,5 @@ void *sp_new_context(void *top, void (*function)(void)) {
 const void *sp_context_frame(const void *context) {
     return &((const Context *)context)->frame_pointer;
 }
+
+#endif
