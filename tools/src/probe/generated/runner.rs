@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::{ptr, slice};
 
 use anyhow::{Result, ensure};
+use regex_lite::Regex;
 
 use super::Sweep;
 use super::batch::{self, Case};
@@ -208,10 +209,11 @@ fn finding(
 ) -> Finding {
     let subject = format!("{} {}", case.text("title").trim(), case.template.describe(&case.row));
     let details = format!("options: {}{details}", case.text("flags"));
-    let citation = case.text("documented");
-    match citation.trim() {
-        "" => Finding::new(tier, &kind, &subject, &details),
-        citation => Finding::new(tier.max(Tier::Documented), citation, &subject, &details),
+    let rules = case.text("documented");
+    let mut rules = rules.lines().filter_map(|rule| rule.split_once(" => "));
+    match rules.find(|(pattern, _)| Regex::new(pattern).is_ok_and(|it| it.is_match(&details))) {
+        Some((_, citation)) => Finding::new(Tier::Documented, citation, &subject, &details),
+        None => Finding::new(tier, &kind, &subject, &details),
     }
     .with("case.rb", source)
 }

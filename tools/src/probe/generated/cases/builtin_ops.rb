@@ -21,6 +21,9 @@ ARGUMENTS = ["2", '+"l"', "[1, 2]", ":a", "{a: 3}", "(0..1)", "/l/", '+"UTF-8"',
 # Their answers differ from run to run, or are left to the implementation.
 UNSPECIFIED = %i[hash object_id sample shuffle shuffle! crypt].freeze
 
+# With a block that is no order, their answer depends on the algorithm.
+COMPARING = %i[sort sort! min max minmax].freeze
+
 def names_of(type)
   owners = type.ancestors - Object.ancestors
   (owners.flat_map { |owner| owner.public_instance_methods(false) }.uniq - UNSPECIFIED).sort
@@ -38,7 +41,8 @@ end
 # The arguments, and whether there is a block. A call that gives a value beats an Enumerator.
 def baseline(sample, name, count)
   candidates = ARGUMENTS.repeated_permutation(count).to_a.product([false, true])
-  return if candidates.first(2).all? { outcome(sample, name, *_1) == :arity }
+  plain, with_block = candidates.first(2).map { outcome(sample, name, *_1) }
+  return if with_block == :arity && %i[arity enumerator].include?(plain)
 
   %i[value enumerator].each do |wanted|
     found = candidates.find { outcome(sample, name, *_1) == wanted }
@@ -53,6 +57,7 @@ def print_op(type, name, arguments, has_block)
   blocks = has_block ? ["«a_block»", ""] : ["", "«a_block»"]
   puts title, "[texts]", "title: #{title}", "name: #{name}"
   puts "arguments: #{uses.join(" ")}", "fewer: #{uses[0...-1].join(" ")}"
+  blocks = ["", "{ |one, other| other <=> one }"] if COMPARING.include?(name)
   puts "own_block: #{blocks[0]}", "other_block: #{blocks[1]}", "[sample] factor"
   SAMPLES[type].each_with_index { |sample, index| puts "#{index}: #{sample}" }
   arguments.each_with_index do |argument, index|
