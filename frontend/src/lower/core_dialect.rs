@@ -30,6 +30,11 @@ impl Lowerer<'_, '_> {
         if is_bare_call(node, b"undefined") {
             return Some(Op::Literal(Literal::Undefined));
         }
+        if is_bare_call(node, b"__callee__") {
+            let scope = self.body.emit(Op::Scope);
+            let entry = self.primitive("scope_method", &[scope]);
+            return Some(self.primitive_op("method_name", &[entry]));
+        }
         if node.receiver().is_none() && node.name().as_slice() == b"raise" {
             let core = self.body.emit(Op::Literal(Literal::Builtin(Builtin::Core)));
             return Some(self.call_on(core, node));

@@ -64,7 +64,7 @@ class Array
   end
 
   def map
-    return __enumerator(:map) unless block_given?
+    return __enumerator(__callee__) unless block_given?
 
     results = Primitive.array_with_capacity(Primitive.array_size(self))
     index = 0
@@ -77,7 +77,7 @@ class Array
   alias collect map
 
   def map!
-    return __enumerator(:map!) unless block_given?
+    return __enumerator(__callee__) unless block_given?
 
     Core.check_frozen(self)
     __each_with_index do |item, index|
@@ -89,7 +89,7 @@ class Array
   alias collect! map!
 
   def select
-    return __enumerator(:select) unless block_given?
+    return __enumerator(__callee__) unless block_given?
 
     kept = []
     __each { |item| Primitive.array_push(kept, item) if yield item }
@@ -106,7 +106,7 @@ class Array
   end
 
   def select!(&)
-    return __enumerator(:select!) unless block_given?
+    return __enumerator(__callee__) unless block_given?
 
     Core.check_frozen(self)
     __keep(&)
@@ -229,9 +229,11 @@ class Array
   end
 
   def __first_of(source, count)
+    return [] if count == 0
+
     Core.check_iterable(source)
     items = []
-    source.each { |packed| break if (items << packed).size >= count } if count > 0
+    source.each { |packed| break if (items << packed).size >= count }
     items
   end
 

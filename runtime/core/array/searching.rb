@@ -51,7 +51,7 @@ class Array
 
   def index(wanted = undefined, &)
     if Primitive.undefined?(wanted)
-      block_given? ? __index_where(&) : Core.enumerator(self, :index)
+      block_given? ? __index_where(&) : Core.enumerator(self, __callee__)
     else
       Core.warn_unused_block if block_given?
       __index_of(wanted)
@@ -71,8 +71,8 @@ class Array
     nil
   end
 
-  def find(if_none = nil)
-    return super unless block_given?
+  def find(if_none = undefined)
+    return Core.enumerator(self, __callee__, *Core.given(if_none)) unless block_given?
 
     index = 0
     while index < Primitive.array_size(self)
@@ -81,15 +81,15 @@ class Array
 
       index += 1
     end
-    if_none&.call
+    if_none&.call unless Primitive.undefined?(if_none)
   end
   alias detect find
 
-  def rfind(if_none = nil)
-    return Core.enumerator(self, :rfind, *(if_none.nil? ? [] : [if_none])) unless block_given?
+  def rfind(if_none = undefined)
+    return Core.enumerator(self, :rfind, *Core.given(if_none)) unless block_given?
 
     __reverse_each_with_index { |item, _| return item if yield item }
-    if_none&.call
+    if_none&.call unless Primitive.undefined?(if_none)
   end
 
   def count(wanted = undefined, &)

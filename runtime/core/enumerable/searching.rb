@@ -56,11 +56,11 @@ module Enumerable
     count
   end
 
-  def find(if_none = nil)
-    return Core.enumerator(self, :find, *(if_none.nil? ? [] : [if_none])) unless block_given?
+  def find(if_none = undefined)
+    return Core.enumerator(self, __callee__, *Core.given(if_none)) unless block_given?
 
     each { |packed| return packed if yield packed }
-    if_none&.call
+    if_none&.call unless Primitive.undefined?(if_none)
   end
   alias detect find
 
@@ -134,15 +134,17 @@ module Enumerable
     [items.__extreme(-1, &), items.__extreme(1, &)]
   end
 
-  def min_by(count = nil, &)
-    return __enumerator(:min_by, *count) unless block_given?
+  def min_by(count = undefined, &)
+    return __enumerator(:min_by, *Core.given(count)) unless block_given?
 
+    count = nil if Primitive.undefined?(count)
     count.nil? ? __extreme_by(-1, &) : __first_sorted(count) { __sorted_by(&) }
   end
 
-  def max_by(count = nil, &)
-    return __enumerator(:max_by, *count) unless block_given?
+  def max_by(count = undefined, &)
+    return __enumerator(:max_by, *Core.given(count)) unless block_given?
 
+    count = nil if Primitive.undefined?(count)
     count.nil? ? __extreme_by(1, &) : __first_sorted(count) { __sorted_by(&).reverse }
   end
 

@@ -33,7 +33,7 @@ module Enumerable
   end
 
   def chunk_while(&belong_together)
-    raise ArgumentError, "no block given" unless belong_together
+    raise ArgumentError, "tried to create Proc object without a block" unless belong_together
 
     __slice_between { |before, after| !belong_together.call(before, after) }
   end
@@ -55,9 +55,8 @@ module Enumerable
   end
 
   def slice_before(*patterns, &block)
-    raise ArgumentError, "both pattern and block are given" if block && !patterns.empty?
-
-    Core.check_arity(patterns.size, 1, 1) unless block
+    wanted = block ? 0 : 1
+    Core.check_arity(patterns.size, wanted, wanted)
     Enumerator.new do |yielder|
       run = nil
       each do |packed|

@@ -1,6 +1,6 @@
 module Enumerable
   def map
-    return __enumerator(:map) unless block_given?
+    return __enumerator(__callee__) unless block_given?
 
     results = []
     each { |*values| Primitive.array_push(results, yield(*values)) }
@@ -9,7 +9,7 @@ module Enumerable
   alias collect map
 
   def flat_map
-    return __enumerator(:flat_map) unless block_given?
+    return __enumerator(__callee__) unless block_given?
 
     results = []
     each do |*values|
@@ -33,7 +33,7 @@ module Enumerable
   end
 
   def select
-    return __enumerator(:select) unless block_given?
+    return __enumerator(__callee__) unless block_given?
 
     kept = []
     each { |packed| Primitive.array_push(kept, packed) if yield packed }

@@ -76,8 +76,8 @@ class Enumerator
     def hash = __parts.hash
 
     def inspect
-      receiver = Core.inspect_of(@receiver)
-      receiver = "(#{receiver})" if Primitive.kind_of?(@receiver, Range)
+      is_range = Primitive.kind_of?(@receiver, Range)
+      receiver = is_range ? "(#{Core.inspect_of(@receiver)})" : Core.as_string(@receiver)
       "(#{receiver}.#{__call_text(@name, @args)})"
     end
     alias to_s inspect

@@ -4,6 +4,9 @@ module Core
     klass = Primitive.kind_of?(receiver, Enumerator::Lazy) ? Enumerator::Lazy : Enumerator
     Primitive.allocate(klass).__enumerate(receiver, name, args, keywords, size)
   end
+
+  # An optional argument, as a list of what was passed.
+  def self.given(argument) = Primitive.undefined?(argument) ? [] : [argument]
 end
 
 module Kernel

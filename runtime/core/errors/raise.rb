@@ -31,11 +31,13 @@ module Core
 
   # The exception that `raise` makes of its arguments.
   def self.build_error(given, message, backtrace, cause, keywords)
+    return build_error_with_hash(given, message, backtrace, cause, keywords) unless keywords.empty?
+
     if Primitive.undefined?(given) && !Primitive.undefined?(cause)
       raise ArgumentError, "only cause is given with no arguments"
     end
 
-    error = instantiate_error(given, message, keywords)
+    error = instantiate_error(given, message)
     raise TypeError, "exception object expected" unless Primitive.kind_of?(error, Exception)
 
     error.set_backtrace(backtrace) unless Primitive.undefined?(backtrace)
@@ -43,9 +45,19 @@ module Core
     error
   end
 
-  def self.instantiate_error(given, message, keywords)
+  # Keywords other than `cause` count as one more argument.
+  def self.build_error_with_hash(given, message, backtrace, cause, hash)
+    Primitive.declares :rare
+    return build_error(hash, message, backtrace, cause, {}) if Primitive.undefined?(given)
+    return build_error(given, hash, backtrace, cause, {}) if Primitive.undefined?(message)
+    return build_error(given, message, hash, cause, {}) if Primitive.undefined?(backtrace)
+
+    check_arity(4, 0, 3)
+  end
+
+  def self.instantiate_error(given, message)
     has_message = !Primitive.undefined?(message)
-    if !has_message && keywords.empty?
+    unless has_message
       return RuntimeError.exception("") if Primitive.undefined?(given)
 
       text = Primitive.module?(given) ? nil : try_convert(given, String, :to_str)
@@ -54,9 +66,7 @@ module Core
     if Primitive.undefined?(given) || !responds?(given, :exception, true)
       raise TypeError, "exception class/object expected"
     end
-    return given.exception(message) if has_message
-
-    keywords.empty? ? given.exception : given.exception(**keywords)
+    has_message ? given.exception(message) : given.exception
   end
 
   def self.infer_cause(error)

@@ -18,7 +18,7 @@ class Hash
   end
 
   def each
-    return __enumerator(:each) unless block_given?
+    return __enumerator(__callee__) unless block_given?
 
     __each_index do |index|
       yield [Primitive.hash_key_at(self, index), Primitive.hash_value_at(self, index)]
@@ -28,7 +28,8 @@ class Hash
 
   # A lambda or a Method of two parameters gets the key and the value, as in CRuby.
   def map(&block)
-    return super unless block && Primitive.lambda?(block) && block.arity == 2
+    return __enumerator(__callee__) unless block
+    return super unless Primitive.lambda?(block) && block.arity == 2
 
     super() { |key, value| yield key, value }
   end

@@ -142,7 +142,7 @@ class Set
     self if __table.__keep { |member, _| yield member }
   end
 
-  def select!(&) = block_given? ? __keep(&) : __enumerator(:select!)
+  def select!(&) = block_given? ? __keep(&) : __enumerator(__callee__)
   alias filter! select!
   def keep_if(&) = block_given? ? __keep(&) || self : __enumerator(:keep_if)
   def reject! = block_given? ? __keep { |member| !yield(member) } : __enumerator(:reject!)
@@ -152,7 +152,7 @@ class Set
   end
 
   def map!(&)
-    return __enumerator(:map!) unless block_given?
+    return __enumerator(__callee__) unless block_given?
 
     Core.check_frozen(self)
     replace(__with_members(to_a.map(&)))

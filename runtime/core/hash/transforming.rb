@@ -48,7 +48,7 @@ class Hash
   end
 
   def select(&)
-    return __enumerator(:select) unless block_given?
+    return __enumerator(__callee__) unless block_given?
 
     kept = Primitive.hash_copy(self)
     kept.__keep(&)
@@ -65,7 +65,7 @@ class Hash
   end
 
   def select!(&)
-    block_given? ? __keep(&) : __enumerator(:select!)
+    block_given? ? __keep(&) : __enumerator(__callee__)
   end
   alias filter! select!
 

@@ -19,13 +19,13 @@ module Core
 
   def self.convert_to_int(value)
     Primitive.declares :rare
-    raise TypeError, "no implicit conversion from nil to integer" if value.nil?
-
     convert(value, Integer, :to_int)
   end
 
   def self.convert_to_long(value)
     Primitive.declares :rare
+    raise TypeError, "no implicit conversion from nil to integer" if value.nil?
+
     if Primitive.float?(value) && !(value >= -2.0**63 && value < 2.0**63)
       text = value.finite? ? Kernel.format("%.10g", value) : value.to_s.delete_suffix("inity")
       raise RangeError, "float #{text} out of range of integer"

@@ -130,7 +130,7 @@ module Core
     return number if Primitive.integer?(number)
 
     text = try_convert(value, String, :to_str)
-    text ? parse_integer(text, 0) : convert(value, Integer, :to_i)
+    text ? parse_integer(text, 0) : as_integer(convert(value, Integer, :to_i))
   end
 
   def self.parse_integer(text, radix)
@@ -151,8 +151,12 @@ module Core
     return numeric_to_float(value) if !value || Primitive.same?(value, true)
 
     text = try_convert(value, String, :to_str)
-    text ? parse_float(text) : convert(value, Float, :to_f)
+    text ? parse_float(text) : as_float(convert(value, Float, :to_f))
   end
+
+  # `convert` has made sure already. These tests tell inference, so that a conversion gives a type.
+  def self.as_integer(number) = Primitive.integer?(number) ? number : raise(TypeError)
+  def self.as_float(number) = Primitive.float?(number) ? number : raise(TypeError)
 
   def self.parse_float(text)
     check_ascii_compatible(text)
@@ -174,14 +178,16 @@ end
 module Kernel
   def Integer(value, radix = nil, exception: true)
     radix &&= Core.try_convert(radix, Integer, :to_int)
-    return Core.strict_integer(value, radix) if Core.check_boolean(exception, :exception)
+    Core.check_boolean(exception, :exception)
+    return Core.strict_integer(value, radix) if exception
     return Primitive.parse_integer_strictly(value, 0) if Primitive.string?(value) && radix.nil?
 
     Core.quietly { Core.strict_integer(value, radix) }
   end
 
   def Float(value, exception: true)
-    return Core.strict_float(value) if Core.check_boolean(exception, :exception)
+    Core.check_boolean(exception, :exception)
+    return Core.strict_float(value) if exception
     return Primitive.parse_float_strictly(value) if Primitive.string?(value)
 
     Core.quietly { Core.strict_float(value) }

@@ -69,8 +69,12 @@ class Integer
        index >= 0
       Primitive.fixnum_and(Primitive.fixnum_shift_right(self, index), 1)
     elsif Primitive.undefined?(length)
-      Primitive.kind_of?(index, Range) ? __bit_range(index) : __bit(Core.to_int(index))
+      return __bit_range(index) if Primitive.kind_of?(index, Range)
+
+      __bit(index.nil? && !Primitive.fixnum?(self) ? Core.to_long(index) : Core.to_int(index))
     else
+      index = Core.to_int(index)
+      length = Core.to_int(length)
       length < 0 ? self >> index : (self >> index) & ((1 << length) - 1)
     end
   end

@@ -53,9 +53,9 @@ class Integer
 
   def digits(radix = 10)
     radix = Core.to_int(radix)
+    raise Math::DomainError, "out of domain" if self < 0
     raise ArgumentError, "negative radix" if radix < 0
     raise ArgumentError, "invalid radix #{radix}" if radix < 2
-    raise Math::DomainError, "out of domain" if self < 0
     return __digits_through_text(radix) if !Primitive.fixnum?(self) && radix <= 36
 
     digits = [self % radix]

@@ -77,7 +77,8 @@ class Range
   end
 
   def map
-    return super unless block_given? && __direct_fixnums?
+    return __enumerator(__callee__) unless block_given?
+    return super unless __direct_fixnums?
 
     member = @begin
     last = __last_integer

@@ -47,7 +47,7 @@ class Data
 
   def __initialize_by_name(*values, **keywords, &)
     unless values.empty?
-      values << keywords unless keywords.empty?
+      Core.check_arity(values.size + 1, 0, 0) unless keywords.empty?
       members = Primitive.record_members(self)
       Core.check_arity(values.size, members.size <= 1 ? members.size : 0, members.size)
       keywords = members.first(values.size).zip(values).to_h

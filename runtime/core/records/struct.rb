@@ -149,7 +149,7 @@ class Struct
     self
   end
 
-  def select(&) = block_given? ? Core::Record.values(self).select(&) : __enumerator(:select)
+  def select(&) = block_given? ? Core::Record.values(self).select(&) : __enumerator(__callee__)
   alias filter select
 
   def ==(other) = Core::Record.alike?(:==, self, other) { |own, theirs| Core.equal(own, theirs) }

@@ -97,16 +97,16 @@ class << ENV
     value && to_hash.rassoc(value)
   end
 
-  def each(&block) = block ? to_hash.each(&block) && self : __enumerator(:each)
+  def each(&block) = block ? to_hash.each(&block) && self : __enumerator(__callee__)
   alias each_pair each
   def each_key(&block) = block ? keys.each(&block) && self : __enumerator(:each_key)
   def each_value(&block) = block ? values.each(&block) && self : __enumerator(:each_value)
 
-  def select(&block) = block ? to_hash.select(&block) : __enumerator(:select)
+  def select(&block) = block ? to_hash.select(&block) : __enumerator(__callee__)
   alias filter select
   def reject(&block) = block ? to_hash.reject(&block) : __enumerator(:reject)
 
-  def select!(&block) = block ? __delete_all(reject(&block)) : __enumerator(:select!)
+  def select!(&block) = block ? __delete_all(reject(&block)) : __enumerator(__callee__)
   alias filter! select!
   def reject!(&block) = block ? __delete_all(select(&block)) : __enumerator(:reject!)
   def keep_if(&block) = block ? select!(&block) || self : __enumerator(:keep_if)

@@ -14,11 +14,10 @@ module Core
       first, second = options
       raise ArgumentError, "too many options" if options.size > 2
 
-      Core.check_type(first, Symbol)
       return [mapping, parse_language(first, second)] if first == :turkic || first == :lithuanian
       raise ArgumentError, "no option after :#{first} expected" if options.size > 1
       return [mapping, ONLY_ASCII] if first == :ascii
-      raise ArgumentError, "invalid option: #{first}" unless first == :fold
+      raise ArgumentError, "invalid option" unless first == :fold
       raise ArgumentError, "option :fold only allowed for downcasing" unless mapping == DOWN
 
       [FOLD, 0]
@@ -26,9 +25,7 @@ module Core
 
     def self.parse_language(first, second)
       partner = first == :turkic ? :lithuanian : :turkic
-      unless second.nil? || second == partner
-        raise ArgumentError, "invalid second option: #{second}"
-      end
+      raise ArgumentError, "invalid second option" unless second.nil? || second == partner
 
       first == :turkic || second ? TURKIC : 0
     end

@@ -23,7 +23,7 @@ class String
   def delete_suffix(suffix) = __before(bytesize - __suffix_size(suffix))
   def delete_prefix(prefix) = __after(__prefix_size(prefix))
 
-  def chomp!(separator = $/) = __shorten { __chomped_size(separator) }
+  def chomp!(separator = $/) = __shorten { empty? ? 0 : __chomped_size(separator) }
   def chop! = __shorten { __chopped_size }
   def delete_suffix!(suffix) = __shorten { bytesize - __suffix_size(suffix) }
 
@@ -131,11 +131,12 @@ class String
   end
 
   def count(*sets) = Primitive.string_count(self, __required_char_sets(sets))
-  def delete(*sets) = Primitive.string_delete(self, __required_char_sets(sets))
-  def delete!(*sets) = __update { Primitive.string_delete(self, __required_char_sets(sets)) }
+  def delete(*sets) = __delete(sets)
+  def delete!(*sets) = __update { __delete(sets) }
   def squeeze(*sets) = Primitive.string_squeeze(self, __char_sets(sets))
   def squeeze!(*sets) = __update { Primitive.string_squeeze(self, __char_sets(sets)) }
 
+  def __delete(sets) = Primitive.string_delete(self, empty? ? [""] : __required_char_sets(sets))
   def __char_sets(sets) = sets.map! { |set| Core.to_str(set) }
 
   def __required_char_sets(sets)

@@ -40,7 +40,8 @@ class String
   end
 
   def scrub!(replacement = nil, &block)
-    valid_encoding? ? self : __become(scrub(replacement, &block))
+    scrubbed = scrub(replacement, &block)
+    valid_encoding? ? self : __become(scrubbed)
   end
 
   def __replacement_char

@@ -85,10 +85,13 @@ class String
     self
   end
 
-  def each_line(separator = $/, chomp: false, &block)
-    return __each_line(separator, chomp, &block) if block_given?
-
-    to_enum(:each_line, separator, chomp:)
+  def each_line(separator = undefined, chomp: undefined, &block)
+    unless block_given?
+      options = Primitive.undefined?(chomp) ? {} : { chomp: }
+      return to_enum(:each_line, *Core.given(separator), **options)
+    end
+    separator = $/ if Primitive.undefined?(separator)
+    __each_line(separator, !Primitive.undefined?(chomp) && chomp, &block)
   end
 
   def lines(separator = $/, chomp: false, &block)
@@ -100,6 +103,8 @@ class String
   end
 
   def __each_line(separator, chomp, &block)
+    return self if empty? && !separator.nil?
+
     text = Primitive.string_frozen_copy(self)
     separator = Core.to_str(separator) unless separator.nil?
     if separator.nil? || Primitive.encoding_dummy?(Primitive.string_encoding(text))

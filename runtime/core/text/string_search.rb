@@ -111,7 +111,7 @@ class String
       match = $~ = pattern.__search(self, 0)
       return [match.pre_match, match.to_s, match.post_match] if match
     else
-      pattern = __separator(pattern)
+      pattern = Core.to_pattern(pattern)
       offset = Primitive.string_find(self, pattern, 0)
       return __parts_around(offset, pattern) if offset
     end
@@ -123,16 +123,11 @@ class String
       match = $~ = pattern.__search_backwards(self, bytesize)
       return [match.pre_match, match.to_s, match.post_match] if match
     else
-      pattern = __separator(pattern)
+      pattern = Core.to_pattern(pattern)
       offset = Primitive.string_find_last(self, pattern, bytesize)
       return __parts_around(offset, pattern) if offset
     end
     [__blank, __blank, Primitive.string_copy(self)]
-  end
-
-  def __separator(value)
-    Core.try_convert(value, String, :to_str) ||
-      raise(TypeError, "type mismatch: #{Core.class_name(value)} given")
   end
 
   def __parts_around(offset, separator)

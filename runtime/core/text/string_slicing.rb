@@ -44,7 +44,11 @@ class String
 
   def []=(index, length = undefined, replacement)
     Primitive.pass_frame
-    offset, size = __span(index, length) { |error| raise error }
+    offset, size = __span(index, length) do |error|
+      # With a position, CRuby looks at the replacement first.
+      Core.to_str(replacement) if Primitive.kind_of?(index, Numeric)
+      raise error
+    end
     replacement = Core.to_str(replacement)
     __splice(offset, size, replacement)
     replacement

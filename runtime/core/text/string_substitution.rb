@@ -40,7 +40,8 @@ class String
     elsif (table = Core.try_convert(replacement, Hash, :to_hash))
       __replace_each(Core.to_pattern(pattern), all) { |text| table[text] }
     else
-      __replace_with_template(Core.to_pattern(pattern), Core.to_str(replacement), all)
+      template = Core.to_str(replacement)
+      __replace_with_template(Core.to_pattern(pattern), template, all)
     end
   end
 
