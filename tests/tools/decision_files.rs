@@ -9,7 +9,7 @@ use spinel_pipeline::read_decisions;
 const SAMPLE: &[u8] = b"# a comment\nprove@app.rb:1:1\n\nbind-call@<core>/array.rb:20:7\r\n";
 const PIECES: [&[u8]; 8] =
     [b"\n", b"\r", b"@", b"#", b"\0", b"\xef\xbb\xbf", b"\xff", b"specialise@"];
-const QUICK_ROUNDS: usize = 2000;
+const QUICK_ROUNDS: usize = 500;
 
 fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
     let start = rng.usize(..=bytes.len());

@@ -37,9 +37,8 @@ fn call_binding() {
 
 #[test]
 fn value_flow() {
-    let pins = "--only read=add,type=integer --no-reduce --no-confirm";
-    check(
-        &format!("value-flow --random 60 {QUICK}"),
+    let pins = "--only read=add,type=integer,carrier=local,place=method --no-reduce --no-confirm";
+    check(&format!("value-flow --random 60 {QUICK}"),
         "nil",
         pins,
         "source: no-raise(NoMethodError)",
@@ -48,9 +47,8 @@ fn value_flow() {
 
 #[test]
 fn nil_narrowing() {
-    let pins = "--only read=add,type=integer --no-reduce --no-confirm";
-    check(
-        &format!("nil-narrowing --random 40 {QUICK}"),
+    let pins = "--only read=add,type=integer,fact=if,breaker=write --no-reduce --no-confirm";
+    check(&format!("nil-narrowing --random 40 {QUICK}"),
         "nil",
         pins,
         "break: no-raise(NoMethodError)",
@@ -66,8 +64,8 @@ fn builtin_row() {
 
 #[test]
 fn share_with_its_finding_reduced_to_the_factor_that_it_needs() {
-    let pins = "--only route=reflection,mutation=append,made=unfrozen,read=equal";
-    check(&format!("share --random 40 {QUICK}"), "copy", pins, ": read=equal,route=reflection\n");
+    let pins = "--only route=instance_variable,mutation=append,made=unfrozen,read=equal";
+    check(&format!("share --random 40 {QUICK}"), "copy", pins, ": read=equal,route=instance_variable\n");
 }
 
 #[test]

@@ -44,11 +44,11 @@ fn misbind_constant(function: &mut Function) {
     }
 }
 
-/// The guard for a Fixnum lets nil through.
+/// Every guard for a Fixnum is taken as proved, so nil gets through.
 fn take_nil_for_a_number(function: &mut Function) {
-    for block in function.blocks.values_mut() {
-        if let Exit::Branch { test: Test::Is(kinds @ Kinds::FIXNUM), .. } = &mut block.exit {
-            *kinds = Kinds::FIXNUM | Kinds::NIL;
+    for block in function.blocks.values_mut().filter(|_| function.is_optimised) {
+        if let Exit::Branch { test: test @ Test::Is(Kinds::FIXNUM), args, .. } = &mut block.exit {
+            (*test, *args) = (Test::Same, vec![args[0], args[0]]);
         }
     }
 }

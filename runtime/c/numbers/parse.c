@@ -170,3 +170,7 @@ Any sp_parse_float_strictly(String text) {
     bool valid = scan_float(&scanner, true, &number) && only_spaces_remain(&scanner);
     return valid ? sp_float(number) : SP_NIL;
 }
+
+Any sp_as_integer(Any number) { return number; }
+
+Any sp_as_float(Any number) { return number; }

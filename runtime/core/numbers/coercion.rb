@@ -114,7 +114,9 @@ module Core
   end
 
   # Kernel#Integer.
-  def self.strict_integer(value, radix)
+  def self.strict_integer(value, radix) = Primitive.as_integer(integer_of(value, radix))
+
+  def self.integer_of(value, radix)
     unless radix.nil?
       text = try_convert(value, String, :to_str)
       return parse_integer(text, to_c_int(radix)) if text
@@ -130,7 +132,7 @@ module Core
     return number if Primitive.integer?(number)
 
     text = try_convert(value, String, :to_str)
-    text ? parse_integer(text, 0) : as_integer(convert(value, Integer, :to_i))
+    text ? parse_integer(text, 0) : convert(value, Integer, :to_i)
   end
 
   def self.parse_integer(text, radix)
@@ -145,18 +147,16 @@ module Core
   end
 
   # Kernel#Float.
-  def self.strict_float(value)
+  def self.strict_float(value) = Primitive.as_float(float_of(value))
+
+  def self.float_of(value)
     return value if Primitive.float?(value)
     return value.__to_float if Primitive.integer?(value)
     return numeric_to_float(value) if !value || Primitive.same?(value, true)
 
     text = try_convert(value, String, :to_str)
-    text ? parse_float(text) : as_float(convert(value, Float, :to_f))
+    text ? parse_float(text) : convert(value, Float, :to_f)
   end
-
-  # `convert` has made sure already. These tests tell inference, so that a conversion gives a type.
-  def self.as_integer(number) = Primitive.integer?(number) ? number : raise(TypeError)
-  def self.as_float(number) = Primitive.float?(number) ? number : raise(TypeError)
 
   def self.parse_float(text)
     check_ascii_compatible(text)
@@ -178,16 +178,14 @@ end
 module Kernel
   def Integer(value, radix = nil, exception: true)
     radix &&= Core.try_convert(radix, Integer, :to_int)
-    Core.check_boolean(exception, :exception)
-    return Core.strict_integer(value, radix) if exception
+    return Core.strict_integer(value, radix) if Core.check_boolean(exception, :exception)
     return Primitive.parse_integer_strictly(value, 0) if Primitive.string?(value) && radix.nil?
 
     Core.quietly { Core.strict_integer(value, radix) }
   end
 
   def Float(value, exception: true)
-    Core.check_boolean(exception, :exception)
-    return Core.strict_float(value) if exception
+    return Core.strict_float(value) if Core.check_boolean(exception, :exception)
     return Primitive.parse_float_strictly(value) if Primitive.string?(value)
 
     Core.quietly { Core.strict_float(value) }

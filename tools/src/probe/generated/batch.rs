@@ -29,6 +29,12 @@ impl Case<'_> {
         self.template.expand(name, &self.row, self.number, self.seed)
     }
 
+    /// Its number, and the levels that are not the simplest.
+    pub fn title(&self) -> String {
+        let title = format!("case {} {}", self.number, self.text("title"));
+        format!("{}: {}", title.trim_end(), self.template.describe(&self.row))
+    }
+
     /// Cases can share a program if this is the same.
     pub fn mode(&self) -> [String; 2] {
         ["flags", "prelude"].map(|name| self.text(name))

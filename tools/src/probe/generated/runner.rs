@@ -65,7 +65,7 @@ impl Runner<'_> {
         let mut by_mode: BTreeMap<_, Vec<Case>> = BTreeMap::new();
         for case in cases.into_iter().filter(|case| case.number % shards == shard) {
             if !reduce::parses(case.text("case").as_bytes()) {
-                summary.count("rows that do not parse", 1);
+                summary.note("left out: it does not parse", &case.title());
                 continue;
             }
             summary.count("cases", 1);
@@ -207,7 +207,7 @@ fn finding(
     Difference { tier, kind, details }: Difference,
     source: Vec<u8>,
 ) -> Finding {
-    let subject = format!("{} {}", case.text("title").trim(), case.template.describe(&case.row));
+    let subject = case.title();
     let details = format!("options: {}{details}", case.text("flags"));
     let rules = case.text("documented");
     let mut rules = rules.lines().filter_map(|rule| rule.split_once(" => "));
