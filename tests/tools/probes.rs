@@ -38,7 +38,8 @@ fn call_binding() {
 #[test]
 fn value_flow() {
     let pins = "--only read=add,type=integer,carrier=local,place=method --no-reduce --no-confirm";
-    check(&format!("value-flow --random 60 {QUICK}"),
+    check(
+        &format!("value-flow --random 60 {QUICK}"),
         "nil",
         pins,
         "source: no-raise(NoMethodError)",
@@ -48,7 +49,8 @@ fn value_flow() {
 #[test]
 fn nil_narrowing() {
     let pins = "--only read=add,type=integer,fact=if,breaker=write --no-reduce --no-confirm";
-    check(&format!("nil-narrowing --random 40 {QUICK}"),
+    check(
+        &format!("nil-narrowing --random 40 {QUICK}"),
         "nil",
         pins,
         "break: no-raise(NoMethodError)",
@@ -65,7 +67,12 @@ fn builtin_row() {
 #[test]
 fn share_with_its_finding_reduced_to_the_factor_that_it_needs() {
     let pins = "--only route=instance_variable,mutation=append,made=unfrozen,read=equal";
-    check(&format!("share --random 40 {QUICK}"), "copy", pins, ": read=equal,route=instance_variable\n");
+    check(
+        &format!("share --random 40 {QUICK}"),
+        "copy",
+        pins,
+        ": read=equal,route=instance_variable\n",
+    );
 }
 
 #[test]

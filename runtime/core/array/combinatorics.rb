@@ -80,11 +80,13 @@ class Array
   end
 
   def repeated_permutation(count, &)
-    length = Core.to_long(count)
     unless block_given?
-      return Core.enumerator(self, :repeated_permutation, count) { length < 0 ? 0 : size**length }
+      return Core.enumerator(self, :repeated_permutation, count) do
+        Core.to_long(count).then { |length| length < 0 ? 0 : size**length }
+      end
     end
 
+    length = Core.to_long(count)
     Array.new(length, Primitive.array_copy(self)).__each_product(&) if length >= 0
     self
   end

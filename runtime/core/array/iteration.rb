@@ -56,10 +56,10 @@ class Array
     self
   end
 
-  def cycle(count = nil, &)
+  def cycle(count = undefined, &)
     return __cycle_enumerator(count) unless block_given?
 
-    rounds = count.nil? ? nil : Core.to_long(count)
+    rounds = Primitive.undefined?(count) || count.nil? ? nil : Core.to_long(count)
     __each(&) while Primitive.array_size(self) > 0 && (rounds.nil? || (rounds -= 1) >= 0)
   end
 

@@ -84,10 +84,10 @@ module Enumerable
     size && (size < width ? 0 : size - width + 1)
   end
 
-  def cycle(count = nil, &)
+  def cycle(count = undefined, &)
     return __cycle_enumerator(count) unless block_given?
 
-    rounds = count.nil? ? nil : Core.to_long(count)
+    rounds = Primitive.undefined?(count) || count.nil? ? nil : Core.to_long(count)
     return if rounds && rounds <= 0
 
     items = []
@@ -99,10 +99,10 @@ module Enumerable
   end
 
   def __cycle_enumerator(count)
-    Core.enumerator(self, :cycle, *(count.nil? ? [] : [count])) do
+    Core.enumerator(self, :cycle, *Core.given(count)) do
       size = __size
       next size if size.nil? || size == 0
-      next Float::INFINITY if count.nil?
+      next Float::INFINITY if Primitive.undefined?(count) || count.nil?
 
       rounds = Core.to_long(count)
       rounds <= 0 ? 0 : size * rounds

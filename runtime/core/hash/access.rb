@@ -259,7 +259,7 @@ class Hash
     elsif Core.responds?(value, :to_proc) && Primitive.proc?(block = value.to_proc)
       __use_default_proc(block)
     else
-      raise TypeError, "wrong default_proc type #{Core.class_name(value)} (expected Proc/nil)"
+      raise TypeError, "wrong default_proc type #{Core.class_name(value)} (expected Proc)"
     end
     value
   end

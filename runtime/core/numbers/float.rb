@@ -223,12 +223,20 @@ class Float
   end
 
   def rationalize(tolerance = undefined)
-    return to_r.rationalize(tolerance) unless Primitive.undefined?(tolerance)
+    return __simplest_within(tolerance.abs) unless Primitive.undefined?(tolerance)
 
     mantissa, exponent = __decompose
     return to_r if mantissa.zero? || exponent >= 0
 
     to_r.rationalize(Core.rational(1, 2 << -exponent))
+  end
+
+  def __simplest_within(tolerance)
+    return -(-self).__simplest_within(tolerance) if self < 0
+
+    low = self - tolerance
+    high = self + tolerance
+    low == high ? to_r : Core.simplest_between(low.to_r, high.to_r)
   end
 
   def numerator = finite? ? to_r.numerator : self

@@ -52,8 +52,9 @@ class Integer
   end
 
   def digits(radix = 10)
-    radix = Core.to_int(radix)
     raise Math::DomainError, "out of domain" if self < 0
+
+    radix = Core.to_int(radix)
     raise ArgumentError, "negative radix" if radix < 0
     raise ArgumentError, "invalid radix #{radix}" if radix < 2
     return __digits_through_text(radix) if !Primitive.fixnum?(self) && radix <= 36

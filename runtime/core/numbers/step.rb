@@ -3,6 +3,7 @@ class Numeric
     raise ArgumentError, "to is given twice" unless Core.at_most_one?(limit, to)
     raise ArgumentError, "step is given twice" unless Core.at_most_one?(stride, by)
     return __step_sequence(limit, stride, to, by) unless block_given?
+    raise TypeError, "step must be numeric" if stride.nil?
 
     limit = Core.either(limit, to, nil)
     stride = Core.either(stride, by, 1)
@@ -53,6 +54,7 @@ class Numeric
       arguments = keywords.empty? ? positional : positional + [keywords]
       return Core.arithmetic_sequence(self, :step, arguments, self, limit, stride, false)
     end
+    positional = [limit, stride] if keywords.empty?
     to_enum(:step, *positional, **keywords) { Core.step_size(self, limit, stride, false) }
   end
 end

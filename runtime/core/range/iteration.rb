@@ -93,9 +93,10 @@ class Range
   alias collect map
 
   def sum(total = 0)
-    return super if block_given? || !__integers? || !Primitive.integer?(total)
+    return super if block_given? || !__integers? || Primitive.float?(total) || size == 0
 
-    total + size * (@begin + __last_integer) / 2
+    own = size * (@begin + __last_integer) / 2
+    Primitive.kind_of?(total, Numeric) ? total + own : own.coerce(total).sum
   end
 
   def step(step = undefined, &) = __step(:step, step, &)

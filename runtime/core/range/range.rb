@@ -117,7 +117,7 @@ class Range
 
   def overlap?(other)
     unless Primitive.kind_of?(other, Range)
-      raise TypeError, "wrong argument type #{Core.describe(other)} (expected Range)"
+      raise TypeError, "wrong argument type #{Core.class_name(other)} (expected Range)"
     end
     return false if __nothing_between?(@begin, other.end, other.exclude_end?)
     return false if __nothing_between?(other.begin, @end, @exclude_end)

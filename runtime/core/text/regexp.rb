@@ -133,6 +133,7 @@ class Regexp
 
   def match(subject, start = 0)
     __program
+    start = Core.to_long(start)
     return $~ = nil if subject.nil?
 
     string = Core.match_subject(subject)
@@ -142,6 +143,7 @@ class Regexp
   end
 
   def match?(subject, start = 0)
+    start = Core.to_long(start)
     return false if subject.nil?
 
     string = Core.match_subject(subject)

@@ -201,9 +201,10 @@ class String
     fields
   end
 
-  def upto(last, exclusive = false, &block)
-    return Core.enumerator(self, :upto, last, exclusive) unless block_given?
+  def upto(last, exclusive = undefined, &block)
+    return Core.enumerator(self, :upto, last, *Core.given(exclusive)) unless block_given?
 
+    exclusive = false if Primitive.undefined?(exclusive)
     last = Core.to_str(last)
     Primitive.string_check_compatible(self, last)
     if bytesize == 1 && last.bytesize == 1 && ascii_only? && last.ascii_only?

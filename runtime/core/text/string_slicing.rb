@@ -133,13 +133,20 @@ class String
 
   def setbyte(index, value)
     index = Core.to_long(index)
+    __byte_position(index) unless Primitive.fixnum?(value)
     byte = Core.to_int(value) & 0xff
+    # The conversion may have changed self.
+    position = __byte_position(index)
+    Core.check_frozen(self)
+    Primitive.string_set_byte(self, position, byte)
+    value
+  end
+
+  def __byte_position(index)
     size = Primitive.string_bytesize(self)
     raise IndexError, "index #{index} out of string" if index < -size || index >= size
 
-    Core.check_frozen(self)
-    Primitive.string_set_byte(self, index < 0 ? index + size : index, byte)
-    value
+    index < 0 ? index + size : index
   end
 
   def byteslice(index, length = undefined)
@@ -163,12 +170,14 @@ class String
   end
 
   def bytesplice(*arguments)
-    unless [2, 3, 5].include?(arguments.size)
+    Core.check_arity(arguments.size, 2, 5)
+    if arguments.size == 4
       raise ArgumentError,
             "wrong number of arguments (given #{arguments.size}, expected 2, 3, or 5)"
     end
 
     by_range = arguments.size == 2 || (arguments.size == 3 && !Primitive.integer?(arguments[0]))
+    arguments[2] = Core.to_str(arguments[2]) unless by_range
     offset, size = __byte_span(arguments.shift(by_range ? 1 : 2))
     source = Core.to_str(arguments.shift)
     source = source.byteslice(*source.__byte_span(arguments)) unless arguments.empty?

@@ -48,7 +48,9 @@ module Core
         options = { invalid: :replace, undef: :replace, **options } if Core.default_internal
       end
       destination = resolve(to)
-      source = Primitive.undefined?(from) ? string.encoding : resolve(from)
+      source = Primitive.undefined?(from) || from.nil? ? string.encoding : resolve(from)
+      return string.b if Primitive.string?(source) && source == destination
+
       not_found(source, destination) if Primitive.string?(source) || Primitive.string?(destination)
       text = string.__relabelled(source.__index)
       (options.empty? && convert_plainly(text, destination)) ||

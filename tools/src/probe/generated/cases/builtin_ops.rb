@@ -58,11 +58,13 @@ def print_op(type, name, arguments, has_block)
   puts title, "[texts]", "title: #{title}", "name: #{name}"
   puts "arguments: #{uses.join(" ")}", "fewer: #{uses[0...-1].join(" ")}"
   blocks = ["", "{ |one, other| other <=> one }"] if COMPARING.include?(name)
+  puts "all_invalid: #{"«argument0.invalid «argument1.invalid»»" if arguments.size > 1}"
   puts "own_block: #{blocks[0]}", "other_block: #{blocks[1]}", "[sample] factor"
   SAMPLES[type].each_with_index { |sample, index| puts "#{index}: #{sample}" }
   arguments.each_with_index do |argument, index|
     puts "[argument#{index}] factor", "typed: #{argument}", "mixed: «mixed #{argument}»", "nil: nil"
     puts "wrong: «wrong»", "mixed_wrong: «mixed «wrong»»"
+    puts "*.invalid: «it»", "typed.invalid:", "mixed.invalid:"
   end
   puts
 end
