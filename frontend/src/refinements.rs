@@ -58,10 +58,14 @@ fn function_call<'a>(program: &'a Program, instr: &'a Instr) -> Option<(&'a Call
     Some((call, program.names.bytes(name)))
 }
 
-fn activates_refinements(program: &Program, body: BodyId) -> bool {
-    instrs(&program.bodies[body])
-        .filter_map(|instr| function_call(program, instr))
-        .any(|(_, name)| matches!(name, b"using" | b"refine"))
+fn activates_refinements<'a>(program: &'a Program, body: BodyId) -> bool {
+    // The Symbol is for `send(:using, ...)`.
+    let name_in = |instr: &'a Instr| match (function_call(program, instr), &instr.op) {
+        (Some((_, name)), _) => Some(name),
+        (_, Op::Literal(Literal::Symbol(name))) => Some(program.names.bytes(*name)),
+        _ => None,
+    };
+    instrs(&program.bodies[body]).filter_map(name_in).any(|name| matches!(name, b"using" | b"refine"))
 }
 
 fn refine_blocks(program: &Program, body: &Body) -> Vec<BodyId> {

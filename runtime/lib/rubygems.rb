@@ -12,6 +12,9 @@ module Gem
   def self.java_platform? = false
   def self.loaded_specs = {}
   def self.path = []
+  def self.ruby = +"ruby"
+  def self.try_activate(_path) = false
+  def self.find_latest_files(...) = find_files(...)
 
   # Only files that were compiled in are found.
   def self.find_files(pattern, _check_load_path = true)
@@ -22,5 +25,6 @@ module Gem
   end
 end
 
+require_relative "rubygems/deprecate"
 require_relative "rubygems/version"
 require_relative "rubygems/requirement"

@@ -54,6 +54,9 @@ impl Lowerer<'_, '_> {
         match call.name().as_slice() {
             b"require" if is_function_call(call) => {
                 let feature = self.fold(arguments().first()?);
+                if feature.text.is_empty() && self.is_local_in_block(arguments().first()?) {
+                    self.find_listed_features();
+                }
                 let manner = self.manner(call);
                 self.find_feature(&feature, manner)
             }
@@ -84,6 +87,16 @@ impl Lowerer<'_, '_> {
                 self.find_globbed_files(arguments().first()?);
                 None
             }
+            // Zeitwerk's ways to name a folder whose files it is to autoload.
+            b"push_dir" => {
+                let folder = Some(self.fold(arguments().first()?)).filter(|path| path.is_whole)?;
+                self.find_files_under(Path::new(&folder.text));
+                None
+            }
+            b"for_gem" | b"for_gem_extension" => {
+                self.find_files_under(&self.folder());
+                None
+            }
             b"<<" | b"unshift" | b"push" | b"prepend" | b"append" if is_on_load_path(call) => {
                 for folder in arguments().iter().map(|node| self.fold(node)).collect::<Vec<_>>() {
                     if folder.is_whole {
@@ -104,6 +117,7 @@ impl Lowerer<'_, '_> {
             _ if self.is_core => return,
             b"Gem" | b"gem" => "rubygems",
             b"RbConfig" => "rbconfig",
+            b"TracePoint" => "spinel/trace_point",
             _ => return,
         };
         let _ = self.finder.find_feature(self.program, feature, self.site(Manner::Lazy));
@@ -147,6 +161,26 @@ impl Lowerer<'_, '_> {
             });
         }
         found.ok()
+    }
+
+    fn is_local_in_block(&self, node: &Node) -> bool {
+        let is_local = matches!(
+            node,
+            Node::LocalVariableReadNode { .. } | Node::ItLocalVariableReadNode { .. }
+        );
+        is_local && self.body.hir.kind == BodyKind::Block
+    }
+
+    /// For `%w[json yaml].each { |name| require name }`.
+    fn find_listed_features(&mut self) {
+        for name in std::mem::take(&mut self.scopes.listed_texts).iter().take(MAX_LISTED_FEATURES) {
+            let _ = self.finder.find_feature(self.program, name, self.site(Manner::Conditional));
+        }
+    }
+
+    fn find_files_under(&mut self, folder: &Path) {
+        let prefix = Known::default().under(folder);
+        self.finder.find_by_prefix(self.program, &prefix.text, self.source.file);
     }
 
     /// `Dir["#{__dir__}/plugins/*.rb"]` usually feeds `require`.
@@ -230,6 +264,7 @@ impl Lowerer<'_, '_> {
 }
 
 const MAX_PATH_LENGTH: usize = 4096;
+const MAX_LISTED_FEATURES: usize = 256;
 
 fn is_on_load_path(call: &CallNode) -> bool {
     let global = call.receiver().and_then(|receiver| receiver.as_global_variable_read_node());

@@ -37,6 +37,8 @@ pub struct Scopes {
     /// The calls that see their caller's locals, and the texts that some of them run.
     pub calls_with_locals: FxHashSet<Place>,
     pub evaluations: FxHashMap<Place, Evaluation>,
+    /// The names in Array literals, any of which a computed `require` may be given.
+    pub listed_texts: Vec<String>,
     by_name: FxHashMap<(ScopeId, Name), LocalId>,
 }
 

@@ -32,9 +32,17 @@ SpValue sp_run_top_level(const SpBody *body) {
     return sp_run_body(body, sp_main, scope);
 }
 
+static bool is_tracing_bodies;
+
+Void sp_set_tracing_bodies(Bool is_tracing) { is_tracing_bodies = is_tracing; }
+
 static SpValue run_module_body(SpValue scope, SpValue module, const SpBody *body) {
     SpScope *inner = sp_new_scope(sp_module(module), sp_lexical_scope(scope));
     inner->refinements = sp_refinements_of(scope);
+    if (is_tracing_bodies && SP_CALL_CORE("trace_module_body", module, body->path->symbol,
+                                          sp_fixnum(body->line)) == SP_UNWIND) {
+        return SP_UNWIND;
+    }
     return sp_run_body(body, module, inner);
 }
 

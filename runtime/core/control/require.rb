@@ -227,7 +227,7 @@ module Kernel
 end
 
 # CRuby has these from the start. The compiler takes them in if the program names them.
-{ Gem: "rubygems", RbConfig: "rbconfig" }.each do |name, feature|
+{ Gem: "rubygems", RbConfig: "rbconfig", TracePoint: "spinel/trace_point" }.each do |name, feature|
   path = "#{Core::Loader::BUNDLED_FOLDER}/#{feature}.rb"
   Primitive.set_autoload(Object, name, path) if Core::Loader.files.key?(path)
 end

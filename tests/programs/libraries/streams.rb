@@ -27,3 +27,10 @@ p reader.gets(" "), reader.read(4), reader.readlines("7").size, reader.eof?
 
 p CGI.escapeHTML("<a href='x'>&"), CGI.unescapeHTML("&lt;&#233;&#x41;&nope;"), CGI.escape("a b/é*~")
 p CGI.unescape("a+b%2F%C3%A9%zz"), CGI.escapeURIComponent("a b")
+
+%w[openssl].each { |library| require library }
+p OpenSSL::Digest::SHA256.hexdigest("a"), OpenSSL::Digest.new("sha1", "a").name
+p OpenSSL::HMAC.hexdigest("SHA512", "k" * 200, "text"), OpenSSL.secure_compare("a", "b")
+p OpenSSL::HMAC.base64digest(OpenSSL::Digest.new("MD5"), "key", "text")
+p OpenSSL::KDF.pbkdf2_hmac("pass", salt: "salt", iterations: 9, length: 30, hash: "SHA1").unpack1("H*")
+p OpenSSL::KDF.hkdf("key", salt: "", info: "use", length: 40, hash: "SHA256").unpack1("H*")

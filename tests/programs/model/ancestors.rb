@@ -102,3 +102,8 @@ class Guarded
   def secret = 1
 end
 p Guarded.private_instance_methods(false)
+
+tracer = TracePoint.trace(:class) { |point| p [point.event, point.self, point.lineno] }
+class Guarded; end
+p tracer.disable
+class Guarded; end

@@ -260,6 +260,14 @@ impl<'a> Survey<'a> {
         self.found.evaluations.insert((outer, call.location().start()), evaluation);
     }
 
+    fn note_listed_text(&mut self, element: &Node) {
+        let Some(text) = literal_text(element).filter(|_| !self.is_core) else { return };
+        let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"/_-.".contains(byte);
+        if text.first().is_some_and(u8::is_ascii_alphabetic) && text.iter().all(is_in_name) {
+            self.found.listed_texts.extend(String::from_utf8(text));
+        }
+    }
+
     fn note_frame(&mut self, call: &prism::CallNode) {
         let name = call.name().as_slice();
         if !self.is_core {

@@ -118,6 +118,11 @@ impl<'pr> Visit<'pr> for Survey<'_> {
         self.repeat();
     }
 
+    fn visit_array_node(&mut self, node: &prism::ArrayNode<'pr>) {
+        node.elements().iter().for_each(|element| self.note_listed_text(&element));
+        prism::visit_array_node(self, node);
+    }
+
     fn visit_when_node(&mut self, node: &prism::WhenNode<'pr>) {
         self.in_operand.push(true);
         node.conditions().iter().for_each(|condition| self.visit(&condition));
