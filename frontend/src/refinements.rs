@@ -65,7 +65,9 @@ fn activates_refinements<'a>(program: &'a Program, body: BodyId) -> bool {
         (_, Op::Literal(Literal::Symbol(name))) => Some(program.names.bytes(*name)),
         _ => None,
     };
-    instrs(&program.bodies[body]).filter_map(name_in).any(|name| matches!(name, b"using" | b"refine"))
+    instrs(&program.bodies[body])
+        .filter_map(name_in)
+        .any(|name| matches!(name, b"using" | b"refine"))
 }
 
 fn refine_blocks(program: &Program, body: &Body) -> Vec<BodyId> {

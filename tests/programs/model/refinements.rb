@@ -33,6 +33,6 @@ module Loud
 end
 
 module UsesLoud
-  using Loud
+  send(:using, Loud)
   p eval(%w[:quiet shout].join("."))
 end
