@@ -262,6 +262,8 @@ static bool is_core_send(SpValue receiver, SpValue name) {
 static SpValue run_refined_send(SpValue self, const SpValue *args, SpShape shape, SpValue block,
                                 SpCallee *callee) {
     const SpMethod *stub = (SpMethod *)callee;
+    sp_thread.offered_frame = sp_thread.caller_frame;
+    sp_thread.caller_frame = SP_NIL;
     SpMethod *target = NULL;
     if ((uint32_t)shape > 0 && sp_symbol_p(args[0])) {
         target = sp_search_refinements((SpValue)stub, sp_lookup_class(self), args[0]);
@@ -278,6 +280,8 @@ Any sp_refined_callee(Any scope, Any receiver, Symbol name, Any caller) {
     if (sp_refinements_of(scope) != SP_NONE && is_core_send(receiver, name)) {
         SpMethod *stub = sp_new_method(SP_METHOD_UNDEFINED, klass, name);
         stub->callee.code = run_refined_send;
+        /* So that it is handed the caller's frame, as `send` is. */
+        stub->callee.body = sp_lookup(klass, name).method->callee.body;
         stub->refinements = sp_refinements_of(scope);
         return (SpValue)stub;
     }
