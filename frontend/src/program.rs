@@ -40,6 +40,19 @@ pub struct Program {
 pub struct MatchAliases(BTreeMap<Vec<u8>, Vec<u8>>);
 
 impl MatchAliases {
+    /// Those of the `English` library.
+    pub fn english() -> Self {
+        let aliases = [
+            ("$LAST_MATCH_INFO", "$~"),
+            ("$LAST_READ_LINE", "$_"),
+            ("$MATCH", "$&"),
+            ("$PREMATCH", "$`"),
+            ("$POSTMATCH", "$'"),
+            ("$LAST_PAREN_MATCH", "$+"),
+        ];
+        Self(aliases.map(|(new, old)| (new.into(), old.into())).into())
+    }
+
     pub fn is_in_frame(name: &[u8]) -> bool {
         matches!(name, [b'$', b'~' | b'_' | b'&' | b'`' | b'\'' | b'+'])
     }

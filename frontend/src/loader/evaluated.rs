@@ -6,7 +6,7 @@ use super::{Finder, syntax_errors, unlowered};
 use crate::hir::BodyId;
 use crate::lower::{self, Problem, Source};
 use crate::primitives::Primitives;
-use crate::program::Program;
+use crate::program::{MatchAliases, Program};
 use crate::{Diagnostic, encodings};
 
 pub struct Text<'a> {
@@ -63,6 +63,8 @@ fn lower_parsed(
     parsed: &ParseResult,
     mut program: Program,
 ) -> Result<Lowered, Vec<Problem>> {
+    // The running program's aliases are out of sight here.
+    program.match_aliases = MatchAliases::english();
     let file = program.files.push(unlowered(text.path, text.path.as_ref(), Vec::new()));
     let encoding = encodings::of_source(text.source).ok().flatten().unwrap_or(text.encoding);
     let source = Source { encoding, ..Source::new(file, text.path) };

@@ -129,7 +129,7 @@ fn parse<'a>(
     options: &'a ParseOptions,
 ) -> Result<(ParseResult<'a>, Option<u8>), Vec<Problem>> {
     if text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff") {
-        let message = "the file is in UTF-16 or UTF-32, which Ruby cannot be; save it as UTF-8";
+        let message = "invalid multibyte char: the file is in UTF-16 or UTF-32; save it as UTF-8";
         return Err(vec![Problem { message: message.into(), range: 0..2 }]);
     }
     let parsed = syntax_errors::checked(ruby_prism::parse_with_options(text, options))?;

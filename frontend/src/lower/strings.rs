@@ -211,7 +211,16 @@ impl Lowerer<'_, '_> {
     fn interpolated_regexp(&mut self, parts: &NodeList, flags: &RegexpFlags) -> Op {
         let encoding = self.regexp_encoding(flags);
         let build = |this: &mut Self| {
-            let source = this.interpolation(parts, encoding);
+            let source = match this.concatenation(parts, encoding, false) {
+                Op::Concat(pieces) if flags.encoding.is_none() && !this.is_core => {
+                    let args = [
+                        this.body.emit(Op::Concat(pieces.clone())),
+                        this.body.emit(Op::NewArray(pieces)),
+                    ];
+                    this.helper("regexp_source", &args)
+                }
+                whole => this.body.emit(whole),
+            };
             this.new_regexp(source, flags)
         };
         if flags.is_once { self.once(build) } else { build(self) }

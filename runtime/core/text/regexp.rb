@@ -219,6 +219,21 @@ module Core
     regexp
   end
 
+  # An escaped byte in an interpolated piece stands for a character of that piece's encoding.
+  def self.regexp_source(source, pieces)
+    foreign = pieces.find do |piece|
+      encoding = Primitive.string_encoding(piece)
+      encoding != US_ASCII && encoding != Primitive.string_encoding(source) &&
+        escapes_high_byte?(piece)
+    end
+    foreign && source.ascii_only? ? source.force_encoding(foreign.encoding) : source
+  end
+
+  def self.escapes_high_byte?(text)
+    Primitive.declares :rare
+    text.ascii_only? && text.match?(/\\(?:x[89a-f]\h|[23][0-7]{2})/i)
+  end
+
   def self.match_subject(value) = Primitive.symbol?(value) ? value.__text : to_str(value)
 
   # A Regexp or a String.

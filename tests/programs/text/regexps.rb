@@ -60,3 +60,6 @@ p "a1 é_x".scan(/(?<=[a-z\d])./), "aя x".scan(/(?<=[^\wа-я]|^)\w/i), "a-b".s
 p "a1b2".to_enum(:scan, /(\w)(\d)/).map { $~.begin(2) }
 p "ab".gsub(/(.)/).with_index { |_, index| "#{$1}#{index}" }
 p "aÉé1".scan(/[[:upper:]]/i)
+
+high = /[\x80-\xBF]/n
+p(/#{high}+/.encoding, /#{high}+/.match?("\x81".b))
