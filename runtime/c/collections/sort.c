@@ -1,15 +1,11 @@
-/* Stable sorts by plain keys. Nothing here allocates on the Ruby heap. */
+/* Sorts by plain keys. Nothing here allocates on the Ruby heap. */
 #include <stdlib.h>
 
-#include "collections.h"
+#include "sort.h"
 
 enum { MAX_INSERTION_SORT = 10, MIN_RADIX_SORT = 128, RADIX_BITS = 8, MAX_ON_STACK = 64 };
 
-typedef struct Pair {
-    /* A value, or for numbers of one kind, a rank that orders as they do. */
-    uint64_t key;
-    SpValue item;
-} Pair;
+typedef SpSortPair Pair;
 
 typedef struct Sorter {
     bool keys_are_ranks;
@@ -94,40 +90,43 @@ static Pair *radix_sort(Pair *pairs, Pair *scratch, int64_t count) {
 
 #define SIGN_BIT ((uint64_t)1 << 63)
 
-static uint64_t rank_of(SpValue number) {
-    if (sp_fixnum_p(number)) {
+typedef enum Ranking { UNRANKED, AS_FIXNUMS, AS_FLOATS, BY_PREFIX } Ranking;
+
+static uint64_t rank_of_number(SpValue number, Ranking ranking) {
+    if (ranking == AS_FIXNUMS) {
         return (uint64_t)sp_fixnum_value(number) ^ SIGN_BIT;
     }
     /* Adding zero turns -0.0 into 0.0, which it equals. */
-    double value = sp_float_value(number) + 0.0;
+    double value = sp_fixnum_p(number) ? sp_fixnum_value(number) : sp_float_value(number) + 0.0;
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     return bits & SIGN_BIT ? ~bits : bits | SIGN_BIT;
 }
 
-/* Whether the keys are all Fixnums, or all Floats other than NaN. */
-static bool have_ranks(const SpArray *keys) {
-    bool are_fixnums = sp_fixnum_p(keys->items[0]);
-    for (int64_t index = 0; index < keys->size; index++) {
-        SpValue key = keys->items[index];
-        bool fits = are_fixnums ? sp_fixnum_p(key)
-                                : sp_float_p(key) && !__builtin_isnan(sp_float_value(key));
-        if (!fits) {
-            return false;
-        }
-    }
-    return true;
+/* Whether it is a Float other than NaN, or a Fixnum that a Float holds exactly. */
+static bool ranks_as_float(SpValue key) {
+    return sp_fixnum_p(key) ? labs(sp_fixnum_value(key)) <= (int64_t)1 << 53
+                            : sp_float_p(key) && !__builtin_isnan(sp_float_value(key));
 }
 
-/* ---- Strings are ranked by their first eight bytes, and only ties are compared in full ---- */
+static bool is_plain_string(SpValue key) { return sp_is_instance(key, SP_CLASS_ID(STRING)); }
 
-static bool are_strings(const SpArray *keys) {
+static inline bool holds_for_all(const SpArray *keys, bool (*test)(SpValue)) {
     int64_t index = 0;
-    while (index < keys->size && sp_is_instance(keys->items[index], SP_CLASS_ID(STRING))) {
+    while (index < keys->size && test(keys->items[index])) {
         index++;
     }
     return index == keys->size;
 }
+
+static Ranking ranking_of(const SpArray *keys) {
+    return holds_for_all(keys, sp_fixnum_p)       ? AS_FIXNUMS
+           : holds_for_all(keys, ranks_as_float)  ? AS_FLOATS
+           : holds_for_all(keys, is_plain_string) ? BY_PREFIX
+                                                  : UNRANKED;
+}
+
+/* ---- Strings are ranked by their first eight bytes, and only ties are compared in full ---- */
 
 static uint64_t rank_of_prefix(const SpString *string) {
     uint64_t prefix = 0;
@@ -146,6 +145,28 @@ static void settle_ties(Pair *pairs, Pair *scratch, const SpArray *array, const 
     }
 }
 
+/* ---- Choosing a sort ---- */
+
+static void fill_pairs(Pair *pairs, const SpArray *array, const SpArray *keys, Ranking ranking) {
+    for (int64_t index = 0; index < keys->size; index++) {
+        SpValue key = keys->items[index];
+        if (ranking == BY_PREFIX) {
+            pairs[index] = (Pair){rank_of_prefix((SpString *)key), index};
+        } else {
+            key = ranking == UNRANKED ? key : rank_of_number(key, ranking);
+            pairs[index] = (Pair){key, array->items[index]};
+        }
+    }
+}
+
+static bool has_ties(const Pair *sorted, int64_t count) {
+    int64_t index = 1;
+    while (index < count && sorted[index - 1].key != sorted[index].key) {
+        index++;
+    }
+    return index < count;
+}
+
 Bool sp_array_plain_sort_by(Array array, Array keys) {
     int64_t count = array->size;
     if (count < 2) {
@@ -156,14 +177,9 @@ Bool sp_array_plain_sort_by(Array array, Array keys) {
     if (area == NULL) {
         sp_out_of_memory();
     }
-    bool by_prefix = are_strings(keys);
-    Sorter sorter = {.keys_are_ranks = by_prefix || have_ranks(keys), .scratch = area + count};
-    for (int64_t index = 0; index < count; index++) {
-        SpValue key = keys->items[index];
-        area[index] = by_prefix
-                          ? (Pair){rank_of_prefix((SpString *)key), index}
-                          : (Pair){sorter.keys_are_ranks ? rank_of(key) : key, array->items[index]};
-    }
+    Ranking ranking = ranking_of(keys);
+    Sorter sorter = {.keys_are_ranks = ranking != UNRANKED, .scratch = area + count};
+    fill_pairs(area, array, keys, ranking);
 
     Pair *sorted = area;
     if (sorter.keys_are_ranks && count >= MIN_RADIX_SORT) {
@@ -171,8 +187,12 @@ Bool sp_array_plain_sort_by(Array array, Array keys) {
     } else {
         merge_sort(&sorter, area, count);
     }
-    if (by_prefix) {
+    if (ranking == BY_PREFIX) {
         settle_ties(sorted, sorted == area ? sorter.scratch : area, array, keys);
+    } else if (ranking != UNRANKED && array != keys && count > SP_MAX_STABLE_INTROSORT &&
+               has_ties(sorted, count)) {
+        fill_pairs(sorted, array, keys, ranking);
+        sp_introsort(sorted, count);
     }
     for (int64_t index = 0; index < count && !sorter.needs_ruby; index++) {
         array->items[index] = sorted[index].item;

@@ -135,13 +135,13 @@ class Array
   end
 
   def min(count = nil, &)
-    return __first_sorted(count) { sort(&) } unless count.nil?
+    return __select_few(count, 1, &) unless count.nil?
 
     block_given? ? __extreme(-1, &) : __extreme_item(-1)
   end
 
   def max(count = nil, &)
-    return __first_sorted(count) { sort(&).reverse } unless count.nil?
+    return __select_few(count, -1, &) unless count.nil?
 
     block_given? ? __extreme(1, &) : __extreme_item(1)
   end

@@ -106,18 +106,23 @@ module Enumerable
   end
 
   def min(count = nil, &)
-    count.nil? ? __extreme(-1, &) : __first_sorted(count) { Core.sort(__items, &) }
+    count.nil? ? __extreme(-1, &) : __select_few(count, 1, &)
   end
 
   def max(count = nil, &)
-    count.nil? ? __extreme(1, &) : __first_sorted(count) { Core.sort(__items, &).reverse }
+    count.nil? ? __extreme(1, &) : __select_few(count, -1, &)
   end
 
-  def __first_sorted(count)
-    count = Core.to_long(count)
-    raise ArgumentError, "negative size (#{count})" if count < 0
+  def __select_few(count, sign, &)
+    Core::Selection.new(count, sign, &).gather do |selection|
+      each { |packed| selection.offer(packed, packed) }
+    end
+  end
 
-    count == 0 ? [] : Primitive.array_slice(yield, 0, count)
+  def __select_few_by(count, sign)
+    Core::Selection.new(count, sign).gather do |selection|
+      each { |packed| selection.offer(yield(packed), packed) }
+    end
   end
 
   # The greatest item if `sign` is 1, and the least if it is -1.
@@ -138,14 +143,14 @@ module Enumerable
     return __enumerator(:min_by, *Core.given(count)) unless block_given?
 
     count = nil if Primitive.undefined?(count)
-    count.nil? ? __extreme_by(-1, &) : __first_sorted(count) { __sorted_by(&) }
+    count.nil? ? __extreme_by(-1, &) : __select_few_by(count, 1, &)
   end
 
   def max_by(count = undefined, &)
     return __enumerator(:max_by, *Core.given(count)) unless block_given?
 
     count = nil if Primitive.undefined?(count)
-    count.nil? ? __extreme_by(1, &) : __first_sorted(count) { __sorted_by(&).reverse }
+    count.nil? ? __extreme_by(1, &) : __select_few_by(count, -1, &)
   end
 
   def __extreme_by(sign)

@@ -25,3 +25,15 @@ p [1, 1.0, 1, "a", "a"].uniq, [1, 2, 3] - [2], [1, 2] & [2, 3], [1] | [1, 2], [1
 p [1, 2, 3].combination(2).to_a, [1, 2, 3].permutation.count, [1, 2].product([3], [4, 5])
 p [1, 4, 7].bsearch { |n| n >= 4 }, [1, 2].zip(3..), [*1..12].shuffle(random: Random.new(1))
 p [*1..12].sample(3, random: Random.new(1)), [*1..30].sample(12, random: Random.new(1))
+
+# Ties come out in CRuby's order.
+random = Random.new(7)
+orders = [9, 17, 40, 200, 3000].flat_map do |size|
+  scores = Array.new(size) { random.rand(size / 4) }
+  places = (0...size).to_a
+  [places.sort_by { scores[it] }, places.sort_by { it.even? ? -scores[it] : scores[it] / -2.0 },
+   places.sort_by { [it, size - it].min / 2 }, places.sort_by { scores[it].to_s },
+   places.min_by(5) { scores[it] }, places.max_by(3) { scores[it] },
+   places.max(7) { |left, right| scores[left] <=> scores[right] }]
+end
+p orders.map { |order| order.inject { |sum, place| ((sum * 31) + place) % 1_000_003 } }
