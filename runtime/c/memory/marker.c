@@ -67,7 +67,9 @@ void sp_mark_buffer(const void *inside) {
     }
 }
 
-void sp_mark_conservatively(const void *start, const void *end) {
+/* A stack holds the gaps that AddressSanitizer leaves between variables. */
+__attribute__((no_sanitize_address)) void sp_mark_conservatively(const void *start,
+                                                                 const void *end) {
     for (void *const *word = start; word < (void *const *)end; word++) {
         sp_mark_buffer(*word);
         scanned_words++;

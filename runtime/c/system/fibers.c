@@ -46,6 +46,9 @@ static uint8_t *stack_top;
 static SpTable started;
 static SpList spare_fiber_stacks;
 
+/* Present only under AddressSanitizer, which must forget the frames that a coroutine never left. */
+__attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *start, size_t bytes);
+
 static uint8_t *new_stack(size_t bytes) {
     if (bytes == FIBER_STACK_BYTES && spare_fiber_stacks.count > 0) {
         return (uint8_t *)spare_fiber_stacks.items[--spare_fiber_stacks.count];
@@ -66,6 +69,9 @@ static void release_coroutine(void *data) {
     Coroutine *coroutine = data;
     if (coroutine->stack == NULL) {
         return;
+    }
+    if (__asan_unpoison_memory_region != NULL) {
+        __asan_unpoison_memory_region(coroutine->stack, coroutine->stack_bytes);
     }
     if (coroutine->stack_bytes == FIBER_STACK_BYTES &&
         spare_fiber_stacks.count < MOST_SPARE_STACKS) {
