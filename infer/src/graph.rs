@@ -1,5 +1,7 @@
 //! Orders and dominators of a control-flow graph whose entry is node 0.
 
+use std::collections::BTreeSet;
+
 use spinel_frontend::ids::{Id, IdVec};
 
 const UNREACHED: u32 = u32::MAX;
@@ -81,18 +83,27 @@ impl<N: Id + Eq> Graph<N> {
         between.take_while(|&node| node != above).all(|node| !self.is_loop_header(node))
     }
 
+    pub fn has_loop(&self) -> bool {
+        self.order.iter().any(|&node| self.is_loop_header(node))
+    }
+
+    /// The nodes of the natural loop that `header` starts, in order.
+    pub fn loop_of(&self, header: N) -> Vec<N> {
+        let mut ranks = BTreeSet::from([self.rank[header]]);
+        let mut pending: Vec<N> = self.latches(header).collect();
+        while let Some(node) = pending.pop() {
+            if self.dominates(header, node) && ranks.insert(self.rank[node]) {
+                pending.extend(&self.predecessors[node]);
+            }
+        }
+        ranks.into_iter().map(|rank| self.order[rank as usize]).collect()
+    }
+
     /// How many natural loops each node is in.
     pub fn loop_depths(&self) -> IdVec<N, u32> {
         let mut depths = IdVec::filled(0, self.rank.len());
-        let mut seen_for = IdVec::filled(None, self.rank.len());
-        for &header in &self.order {
-            let mut pending: Vec<N> = self.latches(header).collect();
-            while let Some(node) = pending.pop() {
-                if self.dominates(header, node) && seen_for[node].replace(header) != Some(header) {
-                    depths[node] += 1;
-                    pending.extend(&self.predecessors[node]);
-                }
-            }
+        for &header in self.order.iter().filter(|&&node| self.is_loop_header(node)) {
+            self.loop_of(header).into_iter().for_each(|node| depths[node] += 1);
         }
         depths
     }

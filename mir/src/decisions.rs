@@ -28,11 +28,12 @@ pub enum Decision {
     DeferAllocation,
     /// Keep an object that does not escape in registers.
     Scalarise,
-    UnboxFloats,
-}
+    /// Give a loop or a function a copy that cold paths never rejoin.
+ Version,
+ UnboxFloats, }
 
 impl Decision {
-    pub const ALL: [Decision; 12] = [
+    pub const ALL: [Decision; 13] = [
         Decision::Specialise,
         Decision::BindCall,
         Decision::InlineMethod,
@@ -44,7 +45,8 @@ impl Decision {
         Decision::SinkAllocation,
         Decision::DeferAllocation,
         Decision::Scalarise,
-        Decision::UnboxFloats,
+        Decision::Version,
+Decision::UnboxFloats,
     ];
 
     pub fn named(name: &str) -> Option<Decision> {
@@ -64,7 +66,8 @@ impl Decision {
             Decision::SinkAllocation => "sink-allocation",
             Decision::DeferAllocation => "defer-allocation",
             Decision::Scalarise => "scalarise",
-            Decision::UnboxFloats => "unbox-floats",
+            Decision::Version => "version",
+Decision::UnboxFloats => "unbox-floats",
         }
     }
 }

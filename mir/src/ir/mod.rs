@@ -21,6 +21,7 @@ pub use print::print;
 pub use verify::verify;
 
 use crate::Context;
+use crate::effort::Effort;
 pub use crate::intrinsics::Intrinsic;
 use crate::layout;
 use crate::proof::{Kinds, Proof};
@@ -56,6 +57,8 @@ pub struct Function {
     /// How each call in the user's code was built, for tools.
     pub calls: Vec<CallRecord>,
     pub is_optimised: bool,
+ /// The greatest that any part was built with.
+ pub(crate) effort: Effort,
     constants: FxHashMap<Const, Value>,
 }
 
@@ -170,6 +173,8 @@ pub enum Op {
     Reserve(u32, u32),
     /// Its operand, a constant that would be read again at each use.
     Snapshot,
+    /// Its operand. `simplify` removes it.
+    Copy,
     /// The word at an offset from an address.
     Load(i32),
     ThreadGet(i32),
@@ -305,7 +310,7 @@ impl Function {
             premises: IdVec::default(),
             exposed: Vec::new(),
             calls: Vec::new(),
-            is_optimised: false,
+            is_optimised: false,effort: Effort::None,
             constants: FxHashMap::default(),
         }
     }
@@ -381,6 +386,11 @@ impl Function {
 }
 
 impl Block {
+    pub fn jumping(target: BlockId, args: Vec<Value>, is_cold: bool) -> Block {
+        Block { exit: Exit::Jump(target, args), is_cold, ..Block::default() }
+    }
+
+
     pub fn substitute(&mut self, replacements: &FxHashMap<Value, Value>) {
         let operands = self.insts.iter_mut().flat_map(|inst| &mut inst.args);
         for value in operands.chain(self.exit.args_mut()) {
@@ -419,6 +429,17 @@ impl Exit {
 }
 
 impl Op {
+    pub fn is_intrinsic(&self) -> bool {
+        matches!(self, Op::Intrinsic(..))
+    }
+
+    /// Whether it usually calls other code, and not just on a slow path.
+    pub fn may_run_ruby(&self, context: &Context) -> bool {
+        let is_call = matches!(self, Op::Runtime(..) | Op::Primitive(_) | Op::CallDirect(_) | Op::CallProc | Op::Send(..));
+        is_call && self.effect(context) == Effect::Raises
+    }
+
+
     pub fn effect(&self, context: &Context) -> Effect {
         match self {
             Op::Runtime(_, effect) => *effect,

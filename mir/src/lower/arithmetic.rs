@@ -2,7 +2,7 @@
 
 use spinel_frontend::primitives::PrimitiveId;
 
-use super::emitter::{below, equal, int, less, word};
+use super::emitter::{below, int, less, unequal, word};
 use super::function::Lowering;
 use crate::ir::{Inst, Intrinsic};
 use crate::layout::{self, FLONUM_BIAS, HeapKind};
@@ -27,8 +27,7 @@ impl Lowering<'_, '_> {
                 if self.proof(inst.dest).kinds == Kinds::FIXNUM {
                     return self.growing(intrinsic, args, None);
                 }
-                self.fast_or_slow(
-                    |this, slow| this.growing(intrinsic, args, Some(slow)),
+                self.fast_then_or_slow( |this, slow| this.growing(intrinsic, args, Some(slow)), self.when_fixnum,
                     |this| this.call_primitive(id, args),
                 )
             }
@@ -125,7 +124,10 @@ impl Lowering<'_, '_> {
             left,
             right,
         });
-        self.code.require(equal(Operand::Reg(overflow), int(0)), on_overflow);
+        // In this sense, C compilers branch on the processor's flag.
+        let next = self.code.next_label();
+        self.code.branch(unequal(Operand::Reg(overflow), int(0)), on_overflow, next);
+        self.code.enter(next);
         result
     }
 

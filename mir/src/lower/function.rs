@@ -9,16 +9,18 @@ use spinel_infer::world::ClassId;
 
 use super::emitter::{Emitter, below, equal, int, unequal, word};
 use super::unit::{NULL, Table, UnitBuilder, optional};
-use crate::ir::{BlockId, Const, ENTRY, Exit, Function, Inst, Op, PlaceId, ROOT, RegionId, Value};
+use crate::ir::{Block, BlockId, Const, ENTRY, Exit, Function, Inst, Op, PlaceId, ROOT, RegionId, Test, Value};
 use crate::layout::{self, BODY_WORDS, PREMISE_VALUE, WORD, callee, class_ref, thread};
 use crate::lir::{self, Address, Label, Operand, Reg, Type, Word};
-use crate::proof::Proof;
+use crate::proof::{Kinds, Proof};
 
 pub(super) struct Lowering<'a, 'u> {
     pub unit: &'a mut UnitBuilder<'u>,
     pub mir: &'a Function,
     pub code: Emitter,
     pub place: PlaceId,
+    /// Where the block goes, if it ends by testing that this instruction gave a Fixnum.
+    pub when_fixnum: Option<Label>,
     operands: IdVec<Value, Option<Operand>>,
     labels: IdVec<BlockId, Label>,
     regions: FxHashMap<RegionId, Option<Address>>,
@@ -45,7 +47,7 @@ pub(super) fn lower_function(
         unit,
         mir,
         code,
-        place: PlaceId(0),
+        place: PlaceId(0),when_fixnum: None,
         operands: IdVec::filled(None, mir.values.len()),
         regions: [(ROOT, root)].into_iter().collect(),
         places: FxHashMap::default(),
@@ -72,14 +74,23 @@ impl Lowering<'_, '_> {
         self.check_stack();
         for id in order {
             self.code.enter(self.labels[id]);
-            for inst in &self.mir.blocks[id].insts {
-                self.place = inst.place;
-                let place = self.mir.places[inst.place];
-                self.code.position = self.unit.position(place.body, place.span.line);
-                self.operands[inst.dest] = Some(self.lower_inst(inst));
-            }
-            self.lower_exit(&self.mir.blocks[id].exit);
+            self.lower_block(&self.mir.blocks[id]);
         }
+    }
+
+    fn lower_block(&mut self, block: &Block) {
+        for (inst, count) in block.insts.iter().zip(1..) {
+            self.place = inst.place;
+            let place = self.mir.places[inst.place];
+            self.code.position = self.unit.position(place.body, place.span.line);
+            self.when_fixnum = match block.exit {
+                Exit::Branch { test: Test::Is(Kinds::FIXNUM), ref args, then, .. }
+                    if count == block.insts.len() && args[0] == inst.dest => Some(self.labels[then]),
+                _ => None,
+            };
+            self.operands[inst.dest] = Some(self.lower_inst(inst));
+        }
+        self.lower_exit(&block.exit);
     }
 
     /// Only a function that can run other Ruby code can recurse.
@@ -155,7 +166,7 @@ impl Lowering<'_, '_> {
             Op::CallProc => self.call_proc(&args),
             Op::Pack(first) => self.pack(*first, &args),
             Op::Reserve(first, count) => self.reserve(*first, *count),
-            Op::Snapshot => args[0],
+            Op::Snapshot | Op::Copy => args[0],
             Op::Load(offset) => self.code.load(args[0], *offset),
             Op::ThreadGet(offset) => self.thread_field(*offset),
             Op::ThreadSet(offset) => {
@@ -335,12 +346,23 @@ impl Lowering<'_, '_> {
         fast: impl FnOnce(&mut Self, Label) -> Operand,
         slow: impl FnOnce(&mut Self) -> Operand,
     ) -> Operand {
-        let (slow_label, done) = (self.code.label(true), self.code.next_label());
+        self.fast_then_or_slow(fast, None, slow)
+    }
+
+    /// The same, but the fast path goes on at `then`, if that is given.
+    pub fn fast_then_or_slow(
+        &mut self,
+        fast: impl FnOnce(&mut Self, Label) -> Operand,
+        then: Option<Label>,
+        slow: impl FnOnce(&mut Self) -> Operand,
+    ) -> Operand {
+        let slow_label = self.code.label(true);
+        let done = if then.is_some() { self.code.label(true) } else { self.code.next_label() };
         let from = fast(self, slow_label);
         let result = self.code.register(self.code.type_of(from));
         self.code.assign(result, from);
-        self.code.jump(done);
-        self.code.enter(slow_label);
+        self.code.jump(then.unwrap_or(done));
+self.code.enter(slow_label);
         let from = slow(self);
         self.code.assign(result, from);
         self.code.jump(done);

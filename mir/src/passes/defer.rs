@@ -10,7 +10,7 @@ use super::uses::uses;
 use crate::Context;
 use crate::ir::{BlockId, Function, Inst, Op, Value};
 
-const MAX_COPIES: usize = 8;
+const MAX_COPIES: usize = 24;
 /// How many blocks the search for a path between two uses may visit.
 const MAX_SEARCHED: usize = 500;
 
@@ -37,7 +37,7 @@ pub fn run(_context: &Context, function: &mut Function) {
 }
 
 fn is_allocation(op: &Op) -> bool {
-    matches!(op, Op::NewClosure { .. } | Op::NewArray | Op::NewKeywords(_) | Op::NewString(_))
+    matches!(op, Op::NewClosure { .. } | Op::NewObject { .. } | Op::NewArray | Op::NewKeywords(_) | Op::NewString(_))
 }
 
 fn may_move(

@@ -8,7 +8,9 @@ mod prove;
 mod scalarise;
 mod simplify;
 mod sink;
+mod ssa;
 mod uses;
+mod version;
 
 use crate::Context;
 use crate::decisions::Decision;
@@ -29,16 +31,19 @@ const SCALARISE: Pass =
     Pass { name: "scalarise", decision: Some(Decision::Scalarise), run: scalarise::run };
 const DEFER: Pass =
     Pass { name: "defer", decision: Some(Decision::DeferAllocation), run: defer::run };
+const VERSION: Pass = Pass { name: "version", decision: Some(Decision::Version), run: version::run };
 const FLOATS: Pass =
     Pass { name: "floats", decision: Some(Decision::UnboxFloats), run: floats::run };
 
 /// Objects escape mostly on the cold paths of guards, so guards are proved before objects are
-/// taken apart. That in turn proves more guards, so the two alternate. Floats go last, because
-/// the other passes know a Float only as a word.
+/// taken apart. That in turn proves more guards, so the two alternate. Only what is left is worth
+/// a fast copy. Floats go last, because the other passes know a Float only as a word.
 pub const OPTIMISED: &[Pass] = &[
     SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, SINK, SCALARISE, //
     SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, SINK, SCALARISE, //
-    SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, DEFER, FLOATS, DEAD_CODE, SIMPLIFY,
+    SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, DEFER, DEAD_CODE, VERSION, //
+ SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, SINK, DEFER, //
+ FLOATS, DEAD_CODE, SIMPLIFY,
 ];
 const PLAIN: &[Pass] = &[DEAD_CODE, SIMPLIFY];
 

@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 use spinel_infer::graph::Graph;
 
+use super::ssa::{Variables, split_critical_edges};
 use super::uses::{Use, uses};
 use crate::Context;
-use crate::ir::{Block, BlockId, Exit, Function, Inst, Intrinsic, Op, Test, Value};
+use crate::ir::{BlockId, Exit, Function, Inst, Intrinsic, Op, Test, Value};
 use crate::layout;
-use crate::proof::Proof;
+
 
 /// An Array of up to this many items can be indexed by a chain of selects.
 const MAX_PICKED: usize = 4;
@@ -18,13 +19,10 @@ type Field = (Value, usize);
 struct Scalariser<'a> {
     context: &'a Context<'a>,
     function: &'a mut Function,
-    graph: &'a Graph<BlockId>,
     /// The allocations that are being replaced.
     virtuals: FxHashMap<Value, Inst>,
-    /// The value that each block leaves in each field that it writes.
-    written: FxHashMap<(BlockId, Field), Value>,
-    on_entry: FxHashMap<(BlockId, Field), Value>,
-    /// The reads that see a value from before their block.
+    fields: Variables<'a, Field>,
+/// The reads that see a value from before their block.
     exposed_reads: Vec<(BlockId, Field, Value)>,
     replacements: FxHashMap<Value, Value>,
 }
@@ -39,16 +37,13 @@ pub fn run(context: &Context, function: &mut Function) {
     let mut scalariser = Scalariser {
         context,
         function,
-        graph: &graph,
-        virtuals,
-        written: FxHashMap::default(),
-        on_entry: FxHashMap::default(),
+        virtuals, fields: Variables::new(&graph),
         exposed_reads: Vec::new(),
         replacements: FxHashMap::default(),
     };
     graph.order.iter().for_each(|&block| scalariser.rewrite_block(block));
     for (block, field, read) in std::mem::take(&mut scalariser.exposed_reads) {
-        let value = scalariser.value_on_entry(block, field);
+        let value = scalariser.fields.on_entry(scalariser.function, block, field, false);
         scalariser.replacements.insert(read, value);
     }
     scalariser.function.substitute(&scalariser.replacements);
@@ -132,7 +127,7 @@ impl Scalariser<'_> {
         let (unset, nil) = (self.function.raw(layout::NONE), self.function.immediate(layout::NIL));
         for index in 0..count {
             let value = allocation.args.get(index).copied().filter(|&value| value != unset);
-            self.written.insert((block, (allocation.dest, index)), value.unwrap_or(nil));
+            self.fields.assign(block, (allocation.dest, index), value.unwrap_or(nil));
         }
     }
 
@@ -142,9 +137,9 @@ impl Scalariser<'_> {
             _ => (inst.args[0], 0),
         };
         if let Some(&stored) = inst.args.get(1) {
-            self.written.insert((block, field), stored);
+            self.fields.assign(block, field, stored);
             self.replacements.insert(inst.dest, self.function.immediate(layout::NIL));
-        } else if let Some(&value) = self.written.get(&(block, field)) {
+        } else if let Some(value) = self.fields.assigned_in(block, field) {
             self.replacements.insert(inst.dest, value);
         } else {
             self.exposed_reads.push((block, field, inst.dest));
@@ -177,58 +172,5 @@ impl Scalariser<'_> {
             },
         };
         self.replacements.insert(inst.dest, value);
-    }
-
-    fn value_on_exit(&mut self, block: BlockId, field: Field) -> Value {
-        self.written
-            .get(&(block, field))
-            .copied()
-            .unwrap_or_else(|| self.value_on_entry(block, field))
-    }
-
-    /// Gives each join on the way back a parameter. `simplify` drops those that have one value.
-    fn value_on_entry(&mut self, block: BlockId, field: Field) -> Value {
-        if let Some(&value) = self.on_entry.get(&(block, field)) {
-            return value;
-        }
-        if let [only] = self.graph.predecessors[block][..] {
-            let value = self.value_on_exit(only, field);
-            self.on_entry.insert((block, field), value);
-            return value;
-        }
-        let param = self.function.new_value(Proof::ANY);
-        self.on_entry.insert((block, field), param);
-        let sources = &self.graph.predecessors[block];
-        let values: Vec<Value> =
-            sources.iter().map(|&from| self.value_on_exit(from, field)).collect();
-        self.function.blocks[block].params.push(param);
-        for (&from, value) in sources.iter().zip(values) {
-            if let Exit::Jump(_, args) = &mut self.function.blocks[from].exit {
-                args.push(value);
-            }
-        }
-        param
-    }
-}
-
-/// Gives each edge from a branch to a join a block of its own, so that it can pass arguments.
-fn split_critical_edges(function: &mut Function) {
-    let graph = function.graph();
-    for &id in &graph.order {
-        let mut exit = std::mem::take(&mut function.blocks[id].exit);
-        if let Exit::Branch { then, otherwise, .. } = &mut exit {
-            for target in [then, otherwise]
-                .into_iter()
-                .filter(|target| graph.predecessors[**target].len() > 1)
-            {
-                let is_cold = function.blocks[id].is_cold || function.blocks[*target].is_cold;
-                *target = function.blocks.push(Block {
-                    exit: Exit::Jump(*target, Vec::new()),
-                    is_cold,
-                    ..Block::default()
-                });
-            }
-        }
-        function.blocks[id].exit = exit;
     }
 }

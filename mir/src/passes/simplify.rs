@@ -16,6 +16,7 @@ use crate::proof;
 const MAX_ROUNDS: usize = 4;
 
 pub fn run(context: &Context, function: &mut Function) {
+ drop_copies(function);
     for _ in 0..if function.is_optimised { MAX_ROUNDS } else { 1 } {
         let graph = function.graph();
         drop_unreachable(function, &graph);
@@ -27,6 +28,12 @@ pub fn run(context: &Context, function: &mut Function) {
         }
     }
     compact(function);
+}
+
+fn drop_copies(function: &mut Function) {
+    let copies = function.insts().filter(|inst| inst.op == Op::Copy);
+    let replacements = copies.map(|inst| (inst.dest, inst.args[0])).collect();
+    function.substitute(&replacements);
 }
 
 fn drop_unreachable(function: &mut Function, graph: &Graph<BlockId>) {

@@ -17,6 +17,16 @@ pub struct Use {
     pub operand: usize,
 }
 
+impl Use {
+    pub fn operand_mut(self, function: &mut Function) -> &mut Value {
+        let block = &mut function.blocks[self.at.block];
+        match block.insts.get_mut(self.at.index) {
+            Some(inst) => &mut inst.args[self.operand],
+            None => &mut block.exit.args_mut()[self.operand],
+        }
+    }
+}
+
 /// Each value's uses, in the order of `blocks`.
 pub fn uses(function: &Function, blocks: &[BlockId]) -> IdVec<Value, Vec<Use>> {
     let mut uses: IdVec<Value, Vec<Use>> = IdVec::filled(Vec::new(), function.values.len());

@@ -1,0 +1,142 @@
+//! Gives each innermost loop, or a function that has none, a fast copy of its hot path.
+//!
+//! A failed guard leads to cold code, which rejoins the hot path with a value of any type. So the
+//! next use must test again. Cold code never rejoins the fast copy: it goes on in the original,
+//! until the next turn of the loop. In the copy, `prove` then settles most tests.
+
+mod copy;
+mod hoist;
+
+use rustc_hash::FxHashSet;
+use spinel_infer::graph::Graph;
+
+use super::ssa::{Variables, split_critical_edges};
+use super::uses::uses;
+use crate::Context;
+use crate::effort::Effort;
+use crate::ir::{Block, BlockId, Exit, Function, Test, Value};
+use crate::proof::Kinds;
+
+/// The most hot blocks that are copied: in one stretch, and in a function.
+const LARGEST_STRETCH: usize = 500;
+const MOST_COPIED: usize = 2000;
+/// A copy must spare this many rejoinings for each call on its hot path, and for the stretch.
+const REJOININGS_PER_CALL: usize = 2;
+const LEAST_REJOININGS_WITHOUT_LOOP: usize = 6;
+
+/// Hot blocks in order, which are entered only through the first.
+struct Stretch {
+    blocks: Vec<BlockId>,
+    is_loop: bool,
+}
+
+/// A value of the original, and what stands for it in the copy, each with its block.
+struct Twin {
+    original: (BlockId, Value),
+    copy: (BlockId, Value),
+}
+
+pub fn run(context: &Context, function: &mut Function) {
+    
+    let graph = function.graph();
+    if !graph.is_reducible() {
+        return;
+    }
+    let least_effort = if graph.has_loop() { Effort::Full } else { Effort::Lavish };
+    if function.effort < least_effort {
+        return;
+    }
+    let mut stretches = stretches(function, &graph);
+    let mut copied = 0;
+    stretches.retain(|stretch| {
+        let fits = copied + stretch.blocks.len() <= MOST_COPIED;
+        let is_taken = fits && is_worth_copying(context, function, &graph, stretch);
+        copied += if is_taken { stretch.blocks.len() } else { 0 };
+        is_taken
+    });
+    let mut twins = Vec::new();
+    for stretch in &mut stretches {
+        test_for_overflow(function, stretch);
+        twins.extend(copy::add_fast_copy(context, function, stretch));
+    }
+    if !twins.is_empty() {
+        join_twins(function, &twins);
+    }
+}
+
+fn stretches(function: &Function, graph: &Graph<BlockId>) -> Vec<Stretch> {
+    let stretch = |mut blocks: Vec<BlockId>, is_loop| {
+        blocks.retain(|&block| !function.blocks[block].is_cold);
+        Stretch { blocks, is_loop }
+    };
+    if !graph.has_loop() {
+        return vec![stretch(graph.order.clone(), false)];
+    }
+    let is_hot_header = |&id: &BlockId| graph.is_loop_header(id) && !function.blocks[id].is_cold;
+    let loops = graph.order.iter().copied().filter(is_hot_header).map(|id| graph.loop_of(id));
+    let is_innermost = |blocks: &Vec<BlockId>| !blocks[1..].iter().any(is_hot_header);
+    loops.filter(is_innermost).map(|blocks| stretch(blocks, true)).collect()
+}
+
+fn is_worth_copying(
+    context: &Context,
+    function: &Function,
+    graph: &Graph<BlockId>,
+    stretch: &Stretch,
+) -> bool {
+    let insts = || stretch.blocks.iter().flat_map(|&block| &function.blocks[block].insts);
+    let calls = insts().filter(|inst| inst.op.may_run_ruby(context)).count();
+    let is_rejoined = |&&block: &&BlockId| {
+        graph.predecessors[block].iter().any(|&from| function.blocks[from].is_cold)
+    };
+    let rejoinings = stretch.blocks.iter().filter(is_rejoined).count();
+    let least = if stretch.is_loop { 1 } else { LEAST_REJOININGS_WITHOUT_LOOP };
+    // A hot block that only a cold loop leads to would have no way in.
+    let members: FxHashSet<BlockId> = stretch.blocks.iter().copied().collect();
+    let has_way_in = |&block: &BlockId| graph.predecessors[block].iter().any(|from| members.contains(from));
+    stretch.blocks.len() <= LARGEST_STRETCH
+        && rejoinings >= least + calls * REJOININGS_PER_CALL
+        && stretch.blocks[1..].iter().all(has_way_in)
+}
+
+/// Follows arithmetic that may give a Bignum with a guard, so that the copy has only Fixnums.
+fn test_for_overflow(function: &mut Function, stretch: &mut Stretch) {
+    let mut position = 0;
+    while let Some(&id) = stretch.blocks.get(position) {
+        position += 1;
+        let may_overflow = |value: Value| function.values[value].proof.kinds == Kinds::INTEGER;
+        let mut insts = function.blocks[id].insts.iter();
+        let Some(index) = insts.position(|inst| inst.op.is_intrinsic() && may_overflow(inst.dest))
+        else {
+            continue;
+        };
+        let block = &mut function.blocks[id];
+        let (args, insts) = (vec![block.insts[index].dest], block.insts.split_off(index + 1));
+        let exit = std::mem::take(&mut block.exit);
+        let then = function.blocks.push(Block { insts, exit, ..Block::default() });
+        let otherwise = function.blocks.push(Block::jumping(then, Vec::new(), true));
+        let test = Test::Is(Kinds::FIXNUM);
+        function.blocks[id].exit = Exit::Branch { test, args, then, otherwise };
+        stretch.blocks.insert(position, then);
+    }
+}
+
+/// Code that the copy leaves for gets each value from whichever side it came.
+fn join_twins(function: &mut Function, twins: &[Twin]) {
+    split_critical_edges(function);
+    let graph = function.graph();
+    let uses = uses(function, &graph.order);
+    let mut variables = Variables::new(&graph);
+    let mut renamings = Vec::new();
+    for &Twin { original: (home, value), copy } in twins {
+        variables.assign(home, value, value);
+        variables.assign(copy.0, value, copy.1);
+        let is_double = function.values[value].is_double;
+        for used in uses[value].iter().filter(|used| used.at.block != home) {
+            renamings.push((*used, variables.on_entry(function, used.at.block, value, is_double)));
+        }
+    }
+    for (used, value) in renamings {
+        *used.operand_mut(function) = value;
+    }
+}
