@@ -103,10 +103,8 @@ pub mod ivar_site {
     pub const OFFSET: i32 = 24;
 }
 
-/// Where an `SpModule` has the table of its instance variables.
-pub mod module_table {
-    pub const ENTRIES: i32 = 16;
-    pub const USED: i32 = 24;
+pub mod module {
+ pub const VARIABLES: i32 = 16; pub const VARIABLE_COUNT: i32 = 24; pub const IS_INHERITED: i32 = 32;
 }
 
 pub mod global {

@@ -1,40 +1,46 @@
 //! Decides which functions a program needs, builds them, and groups them into units.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 use spinel_frontend::blame::Blame;
 use spinel_frontend::hir::{BodyId, BodyKind};
-use spinel_frontend::program::FileId;
+
 use spinel_infer::analysis::InstanceId;
 
 use crate::build::{Convention, build};
 use crate::ir::{Function, FunctionKey, Op};
 use crate::lir::Unit;
-use crate::lower::{Directory, UnitBuilder, unit_name_of_core_file};
+use crate::lower::{Directory, UnitBuilder, function_symbol};
 use crate::{Context, passes};
 
 /// The most instances that a generic function tests its arguments against.
 const MAX_ENTRIES: usize = 8;
-/// A unit is closed once it has this many blocks, so that large programs compile in parallel.
-const UNIT_BLOCKS: usize = 2500;
+/// Each unit has its own names and premises, which start-up registers, so the core has few.
+const CORE_UNITS: usize = 8;
+/// The blocks that a unit of the user's has at least, and on average has beyond those.
+const LEAST_UNIT_BLOCKS: usize = 500;
+const MORE_UNIT_BLOCKS: u64 = 1000;
 
-/// The generic core library, a unit for each file. It is the same for every program.
+/// The generic core library. It is the same for every program.
 pub fn core_units(context: &Context) -> Vec<Unit> {
-    let files: Vec<FileId> = context.program.files.ids().collect();
+    let bodies: Vec<BodyId> = context.program.bodies.ids().collect();
     let directory = Directory::default();
-    let units = files.into_par_iter().map(|id| {
-        let file = &context.program.files[id];
-        let bodies = file
-            .bodies
-            .clone()
-            .map(|body| compile(context, FunctionKey::Generic(BodyId(body)), &[]));
-        let mut unit = UnitBuilder::new(context, &directory, &unit_name_of_core_file(file));
-        unit.add_functions(&bodies.collect::<Vec<_>>());
+    let groups = bodies.par_chunks(bodies.len().div_ceil(CORE_UNITS)).zip(core_unit_names());
+    let units = groups.map(|(bodies, name)| {
+        let functions = bodies.par_iter().map(|&body| compile(context, FunctionKey::Generic(body), &[]));
+        let mut unit = UnitBuilder::new(context, &directory, &name);
+        unit.add_functions(&functions.collect::<Vec<_>>());
         unit.finish()
     });
     units.collect()
+}
+
+fn core_unit_names() -> Vec<String> {
+    (0..CORE_UNITS).map(|index| format!("core{index}")).collect()
 }
 
 /// Every function of the user's code.
@@ -62,20 +68,15 @@ pub fn user_functions(context: &Context) -> Vec<Function> {
 
 /// Lowers the user's functions. The last unit defines `sp_program`.
 pub fn user_units(context: &Context, functions: &[Function], load_path: &[PathBuf]) -> Vec<Unit> {
-    let groups: Vec<(String, &[Function])> = group(functions)
-        .into_iter()
-        .enumerate()
-        .map(|(index, group)| (format!("program{index}"), group))
-        .collect();
+    let name_of = |group: &[Function]| format!("{:016x}", symbol_hash(context, &group[0]));
+    let groups: Vec<(String, &[Function])> =
+        group(context, functions).into_iter().map(|group| (name_of(group), group)).collect();
     let mut directory = Directory::default();
     groups.iter().for_each(|(name, group)| directory.add_unit(name, group));
-    let core_files = context.program.files.values().filter(|file| file.is_core);
-    let names: Vec<String> = core_files
-        .map(unit_name_of_core_file)
-        .chain(groups.iter().map(|(name, _)| name.clone()))
-        .collect();
+    let mut names = core_unit_names();
+ names.extend(groups.iter().map(|(name, _)| name.clone()));
 
-    let units = groups.par_iter().map(|(name, group)| {
+let units = groups.par_iter().map(|(name, group)| {
         let mut unit = UnitBuilder::new(context, &directory, name);
         unit.add_functions(group);
         if names.last() == Some(name) {
@@ -93,16 +94,22 @@ fn compile(context: &Context, key: FunctionKey, entries: &[InstanceId]) -> Funct
     function
 }
 
-/// Splits functions into runs that are all optimised or all plain.
-fn group(functions: &[Function]) -> Vec<&[Function]> {
+/// Splits functions into runs that are all optimised or all plain. Where a run ends depends on
+/// the names nearby, so that an edit leaves most runs as they were.
+fn group<'a>(context: &Context, functions: &'a [Function]) -> Vec<&'a [Function]> {
     let mut blocks = 0;
     let runs = functions.chunk_by(|last, next| {
         blocks += last.blocks.len();
-        let stays_open = blocks < UNIT_BLOCKS && last.is_optimised == next.is_optimised;
-        blocks = if stays_open { blocks } else { 0 };
-        stays_open
+        let may_end = symbol_hash(context, last) % MORE_UNIT_BLOCKS < last.blocks.len() as u64;
+        let ends = (may_end && blocks >= LEAST_UNIT_BLOCKS) || last.is_optimised != next.is_optimised;
+        blocks = if ends { 0 } else { blocks };
+        !ends
     });
     runs.collect()
+}
+
+fn symbol_hash(context: &Context, function: &Function) -> u64 {
+    FxBuildHasher.hash_one(function_symbol(context, function.key))
 }
 
 struct Planner<'a> {
@@ -117,6 +124,7 @@ impl Planner<'_> {
     fn want(&mut self, instance: InstanceId) {
         if self.wanted.insert(instance) {
             self.queue.push(instance);
+ for &opened in &self.context.analysis.instances[instance].opened { self.expose(opened); }
         }
     }
 

@@ -194,6 +194,10 @@ impl<'a> Solver<'a> {
                 self.read_field(run.id, run.vars[*object], Field::Variable(*name))
             }
             Op::IvarSet { object, name, value } => {
+                // What an unknown object has under a name is likely to be what others have.
+                if !self.progress[run.id].is_coarse && !self.is_core(run.body_id) {
+                    self.write(Store::Field(Atom::Any, Field::Variable(*name)), run.vars[*value]);
+                }
                 self.stored(run.vars[*object], Field::Variable(*name), run.vars[*value])
             }
             Op::GlobalGet(name) => self.read(Store::Global(*name), run.id),

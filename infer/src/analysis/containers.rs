@@ -91,6 +91,10 @@ impl Solver<'_> {
     fn read_atom(&mut self, reader: InstanceId, atom: Atom, field: Field) -> Type {
         match atom {
             _ if self.is_followed(atom, field) => self.read(Store::Field(atom, field), reader),
+            Atom::Any if matches!(field, Field::Variable(_)) => {
+                let of_any_object = self.read(Store::Field(Atom::Any, field), reader);
+                self.out.types.join(of_any_object, Type::ANY)
+            }
             Atom::Any | Atom::Plain(Kind::Object(_)) => Type::ANY,
             _ => Type::EMPTY,
         }

@@ -27,6 +27,7 @@ const COARSE_COPIES: usize = 3;
 const COARSE_CORE_DEPTH: usize = 3;
 /// How far into the core an unknown argument is followed.
 const MAX_BLIND_DEPTH: usize = 2;
+const MAX_MAKER_DEPTH: usize = 8;
 
 /// Which files are analysed coarsely.
 pub(super) fn coarse_files(program: &Program) -> IdVec<FileId, bool> {
@@ -55,6 +56,9 @@ impl Solver<'_> {
             inputs.block = Type::EMPTY;
         }
         let context = if !self.is_core(body) {
+            if let Some(maker) = self.maker_of_argument(body, inputs) {
+                return Some(maker);
+            }
             self.user_context(body, kind, inputs)
         } else if self.is_lost(run, inputs) {
             return None;
@@ -118,6 +122,26 @@ impl Solver<'_> {
         by_types(inputs)
     }
 
+    /// In `cells = step(cells)`, each new instance would make a new container, and so call for
+    /// another. So a container goes back to the instance that made it, if that has the same body.
+    fn maker_of_argument(&self, body: BodyId, inputs: &Inputs) -> Option<InstanceId> {
+        let atoms = inputs.slots.iter().flat_map(|&slot| self.out.types.atoms(slot));
+        let makers = atoms.filter_map(|atom| match atom {
+            Atom::Container(_, birth) => Some(self.out.births[*birth].0),
+            _ => None,
+        });
+        let mut callers = makers.flat_map(|maker| self.callers(maker).take(MAX_MAKER_DEPTH));
+        callers.find(|&id| {
+            self.out.instances[id].body == body && self.progress[id].inputs.this == inputs.this
+                && self.progress[id].inputs.block == inputs.block
+        })
+    }
+
+    /// The instance, the one that first called it, and so on.
+    fn callers(&self, id: InstanceId) -> impl Iterator<Item = InstanceId> {
+        std::iter::successors(Some(id), |&id| self.out.instances[id].parent)
+    }
+
     fn is_crowded(&self) -> bool {
         self.out.instances.len() > DETAILED_INSTANCES
     }
@@ -136,9 +160,7 @@ impl Solver<'_> {
     /// The second instance of `body` up the chain of core calls that led here. One is allowed,
     /// since an Array of Arrays is not recursion.
     fn recursion(&self, from: InstanceId, body: BodyId) -> Option<InstanceId> {
-        let chain = std::iter::successors(Some(from), |&id| self.out.instances[id].parent);
-        let mut same =
-            chain.take(self.progress[from].depth).filter(|&id| self.out.instances[id].body == body);
+        let mut same = self.callers(from).take(self.progress[from].depth).filter(|&id| self.out.instances[id].body == body);
         let nearest = same.next()?;
         same.next().map(|_| nearest)
     }

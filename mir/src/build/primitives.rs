@@ -130,7 +130,15 @@ impl Builder<'_> {
             return Some(self.test_value(Test::Is(kinds), vec![args[0]], true));
         }
         let is_leaf = class.kind == ClassKind::Class && class.subclasses.is_empty();
-        let look_further = |this: &mut Self| this.emit(Op::Primitive(id), args.to_vec());
+        let look_further = |this: &mut Self| {
+            let [inherited, alone] = this.split(Test::Inherited, &args[1..], Odds::Unlikely);
+            let mut done = Join::default();
+            done.paths.extend(alone.map(|edge| (edge, vec![this.function.boolean(false)])));
+            this.cursor = inherited;
+            let answer = this.emit(Op::Primitive(id), args.to_vec());
+            this.arrive(&mut done, vec![answer]);
+            this.meet_value(done)
+        };
         (is_leaf && self.function.is_optimised)
             .then(|| self.either(Test::Class(module), &args[..1], Odds::Even, look_further))
     }

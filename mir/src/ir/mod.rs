@@ -141,6 +141,8 @@ pub enum Test {
     Unwound,
     /// Whether a token is a jump.
     Jump,
+    /// Of a class: it has a subclass, or an instance with a singleton class.
+    Inherited,
     /// The value is a direct instance of this class of heap objects.
     Class(ClassId),
     /// The value is a direct instance of the region's class, and the region's premises hold.

@@ -36,6 +36,7 @@ pub fn verify(function: &Function) -> Result<(), String> {
                     | Op::Test(..)
                     | Op::CallDirect(_)
                     | Op::HandOver(_)
+                    | Op::Copy
                     | Op::BoxFloat
                     | Op::JoinFloat
             );

@@ -13,5 +13,5 @@ mod tests;
 mod unit;
 mod variables;
 
-pub use symbols::{function_symbol, profile_name, unit_name_of_core_file};
+pub use symbols::{function_symbol, profile_name};
 pub use unit::{Directory, UnitBuilder};

@@ -1,7 +1,7 @@
 //! The linker's names for things. Those of the core library do not depend on the program.
 
 use spinel_frontend::hir::BodyId;
-use spinel_frontend::program::{File, FileId};
+use spinel_frontend::program::FileId;
 
 use crate::Context;
 use crate::ir::FunctionKey;
@@ -13,15 +13,11 @@ fn identifier(text: &[u8]) -> String {
     text.iter().map(|&byte| if byte.is_ascii_alphanumeric() { byte as char } else { '_' }).collect()
 }
 
-pub fn unit_name_of_core_file(file: &File) -> String {
-    format!("core_{}", identifier(file.path.trim_end_matches(".rb").as_bytes()))
-}
-
 fn file_tag(context: &Context, id: FileId) -> String {
     let file = &context.program.files[id];
     match context.program.entry {
         Some(entry) if !file.is_core => format!("file{}", id.0 - entry.0),
-        _ => unit_name_of_core_file(file),
+        _ => format!("core_{}", identifier(file.path.trim_end_matches(".rb").as_bytes())),
     }
 }
 

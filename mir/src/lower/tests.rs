@@ -3,7 +3,7 @@
 use super::emitter::{equal, int, unequal, word};
 use super::function::Lowering;
 use crate::ir::{Test, Value};
-use crate::layout::{self, CLASS_ID_NEVER, HeapKind, header};
+use crate::layout::{self, CLASS_ID_NEVER, HeapKind, header, module};
 use crate::lir::{Address, BinaryOp, Condition, Label, Operand, Relation, Type, Width};
 use crate::proof::Kinds;
 
@@ -39,7 +39,8 @@ impl Lowering<'_, '_> {
                 self.has_flag(args[0], header::FROZEN)
             }
             Test::Lambda => self.has_flag(args[0], header::LAMBDA),
-            Test::Unwound => equal(args[0], word(layout::NONE)),
+            Test::Inherited => unequal(self.code.load_narrow(Width::Byte, args[0], module::IS_INHERITED), int(0)),
+Test::Unwound => equal(args[0], word(layout::NONE)),
             Test::Jump => self.has_heap_kind(args[0], HeapKind::Jump),
             Test::Class(class) => {
                 self.require_pointer(args[0], possible, otherwise);

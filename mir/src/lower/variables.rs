@@ -5,7 +5,7 @@ use spinel_frontend::names::Name;
 use super::emitter::{below, equal, int, unequal, word};
 use super::function::Lowering;
 use super::unit::{NULL, Table};
-use crate::layout::{self, HeapKind, WORD, global, header, ivar_site, module_table};
+use crate::layout::{self, HeapKind, WORD, global, header, ivar_site};
 use crate::lir::{BinaryOp, Label, Operand, Width, Word};
 use crate::proof::{Kinds, Proof};
 
@@ -75,9 +75,9 @@ impl Lowering<'_, '_> {
         let is_module = self.has_heap_kind(module, HeapKind::Module);
         self.code.require(is_module, miss);
         let index = self.code.load(site, ivar_site::INDEX);
-        let used = self.code.load_narrow(Width::Int, module, module_table::USED);
+        let used = self.code.load_narrow(Width::Int, module, layout::module::VARIABLE_COUNT);
         self.code.require(below(index, used), miss);
-        let entries = self.code.load(module, module_table::ENTRIES);
+        let entries = self.code.load(module, layout::module::VARIABLES);
         let offset = self.code.binary(BinaryOp::ShiftLeft, index, int(4));
         let entry = self.code.binary(BinaryOp::Add, entries, offset);
         let has_name = equal(self.code.load(entry, 0), self.symbol(name));

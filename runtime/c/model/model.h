@@ -65,8 +65,10 @@ struct SpModule {
     /* What the headers of its direct instances hold. Never reused. */
     uint32_t id;
     uint32_t depth;
-    /* Its own instance variables. Generated code reads this field. */
+    /* Generated code reads these two: its own instance variables, and whether it is an ancestor
+     * of any other module. */
     SpTable variables;
+    bool is_inherited;
     SpModule *superclass;
     /* The nearest class that is not a singleton class: usually itself. */
     SpModule *real;
@@ -78,8 +80,6 @@ struct SpModule {
     SpValue name;
     bool is_class;
     bool has_permanent_name;
-    /* Whether it is an ancestor of any other module. */
-    bool is_inherited;
     /* Whether a cache may hold a lookup that started here. */
     bool is_searched;
     uint8_t layout;

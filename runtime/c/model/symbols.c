@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "model.h"
-#include "text.h"
+#include "text_keys.h"
 
 enum { FIRST_CAPACITY = 8192 };
 
@@ -16,15 +16,15 @@ static uint32_t *places;
 
 static SpValue symbol_at(uint32_t index) { return (SpValue)index << 8 | SP_SYMBOL_TAG; }
 
-static uint32_t *probe(const uint8_t *bytes, size_t size, uint8_t encoding) {
+static inline uint32_t *probe(const uint8_t *bytes, size_t size, uint8_t encoding) {
     uint32_t mask = capacity * 2 - 1;
-    for (uint32_t place = sp_hash_bytes(bytes, size) & mask;; place = (place + 1) & mask) {
+    for (uint32_t place = sp_mix_bytes(bytes, size) & mask;; place = (place + 1) & mask) {
         if (places[place] == 0) {
             return &places[place];
         }
         const SpSymbolInfo *info = &sp_symbols[places[place] - 1];
         if (info->size == size && info->encoding == encoding &&
-            memcmp(info->bytes, bytes, size) == 0) {
+            sp_same_bytes(info->bytes, bytes, size)) {
             return &places[place];
         }
     }
@@ -43,12 +43,16 @@ static void grow(void) {
     }
 }
 
-static bool is_ascii(const uint8_t *bytes, size_t size) {
-    uint8_t seen = 0;
-    for (size_t index = 0; index < size; index++) {
+static inline bool is_ascii(const uint8_t *bytes, size_t size) {
+    uint64_t seen = 0;
+    size_t index = 0;
+    for (; index + sizeof seen <= size; index += sizeof seen) {
+        seen |= sp_load_word(bytes + index);
+    }
+    for (; index < size; index++) {
         seen |= bytes[index];
     }
-    return seen < 0x80;
+    return (seen & SP_HIGH_BITS) == 0;
 }
 
 static SpValue intern(const uint8_t *bytes, size_t size, uint8_t encoding, bool is_static) {

@@ -25,7 +25,9 @@ pub(super) fn add_fast_copy(context: &Context, function: &mut Function, stretch:
     let originals = [&[start], &stretch.blocks[1..]].concat();
 
     let mut copier = Copier::new(function, &originals);
-    copier.blocks.insert(fork, copier.blocks[&start]);
+    if stretch.is_loop {
+copier.blocks.insert(fork, copier.blocks[&start]);
+}
     originals.iter().for_each(|&block| copier.copy_block(block));
     let copies: Vec<BlockId> = originals.iter().map(|block| copier.blocks[block]).collect();
     let twins = originals.iter().flat_map(|&block| copier.twins_in(block)).collect();

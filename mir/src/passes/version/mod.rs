@@ -1,13 +1,16 @@
-//! Gives each innermost loop, or a function that has none, a fast copy of its hot path.
+//! Gives each innermost loop, and each stretch of code between loops, a fast copy of its hot path.
 //!
 //! A failed guard leads to cold code, which rejoins the hot path with a value of any type. So the
 //! next use must test again. Cold code never rejoins the fast copy: it goes on in the original,
-//! until the next turn of the loop. In the copy, `prove` then settles most tests.
+//! until the next turn or stretch. In the copy, `prove` then settles most tests.
 
 mod copy;
 mod hoist;
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashSet;
+use spinel_frontend::ids::IdVec;
 use spinel_infer::graph::Graph;
 
 use super::ssa::{Variables, split_critical_edges};
@@ -22,7 +25,7 @@ const LARGEST_STRETCH: usize = 500;
 const MOST_COPIED: usize = 2000;
 /// A copy must spare this many rejoinings for each call on its hot path, and for the stretch.
 const REJOININGS_PER_CALL: usize = 2;
-const LEAST_REJOININGS_WITHOUT_LOOP: usize = 6;
+const LEAST_REJOININGS_WITHOUT_LOOP: usize = 5;
 
 /// Hot blocks in order, which are entered only through the first.
 struct Stretch {
@@ -39,14 +42,13 @@ struct Twin {
 pub fn run(context: &Context, function: &mut Function) {
     
     let graph = function.graph();
-    if !graph.is_reducible() {
-        return;
-    }
-    let least_effort = if graph.has_loop() { Effort::Full } else { Effort::Lavish };
-    if function.effort < least_effort {
+    if !graph.is_reducible() || function.effort < Effort::Full {
         return;
     }
     let mut stretches = stretches(function, &graph);
+    let depths = graph.loop_depths();
+    stretches.retain(|stretch| depths[stretch.blocks[0]] > 0 || function.effort == Effort::Lavish);
+    stretches.sort_by_key(|stretch| Reverse(depths[stretch.blocks[0]]));
     let mut copied = 0;
     stretches.retain(|stretch| {
         let fits = copied + stretch.blocks.len() <= MOST_COPIED;
@@ -65,17 +67,33 @@ pub fn run(context: &Context, function: &mut Function) {
 }
 
 fn stretches(function: &Function, graph: &Graph<BlockId>) -> Vec<Stretch> {
-    let stretch = |mut blocks: Vec<BlockId>, is_loop| {
-        blocks.retain(|&block| !function.blocks[block].is_cold);
-        Stretch { blocks, is_loop }
-    };
-    if !graph.has_loop() {
-        return vec![stretch(graph.order.clone(), false)];
+    let is_hot = |id: &BlockId| !function.blocks[*id].is_cold;
+    let mut stretches: Vec<Stretch> = Vec::new();
+    let mut owners: IdVec<BlockId, Option<usize>> = IdVec::filled(None, function.blocks.len());
+    for id in graph.order.iter().copied().filter(is_hot) {
+        if owners[id].is_some() {
+            continue;
+        }
+        let mut sources = graph.predecessors[id].iter().copied().filter(is_hot).map(|from| owners[from]);
+        let sole_source = sources.next().flatten().filter(|&first| sources.all(|other| other == Some(first)));
+        if let Some(index) = sole_source.filter(|&index| !stretches[index].is_loop && !graph.is_loop_header(id)) {
+            stretches[index].blocks.push(id);
+            owners[id] = Some(index);
+            continue;
+        }
+        let innermost = innermost_loop(function, graph, id);
+        let stretch = Stretch { is_loop: innermost.is_some(), blocks: innermost.unwrap_or(vec![id]) };
+        stretch.blocks.iter().for_each(|&block| owners[block] = Some(stretches.len()));
+        stretches.push(stretch);
     }
-    let is_hot_header = |&id: &BlockId| graph.is_loop_header(id) && !function.blocks[id].is_cold;
-    let loops = graph.order.iter().copied().filter(is_hot_header).map(|id| graph.loop_of(id));
-    let is_innermost = |blocks: &Vec<BlockId>| !blocks[1..].iter().any(is_hot_header);
-    loops.filter(is_innermost).map(|blocks| stretch(blocks, true)).collect()
+    stretches
+}
+
+/// The hot blocks of the loop that starts here, unless they hold another.
+fn innermost_loop(function: &Function, graph: &Graph<BlockId>, start: BlockId) -> Option<Vec<BlockId>> {
+    let mut blocks = graph.is_loop_header(start).then(|| graph.loop_of(start))?;
+    blocks.retain(|&block| !function.blocks[block].is_cold);
+    (!blocks[1..].iter().any(|&block| graph.is_loop_header(block))).then_some(blocks)
 }
 
 fn is_worth_copying(
