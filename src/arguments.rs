@@ -85,6 +85,10 @@ pub struct Arguments {
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
 
+    /// Take what this file from `spinel record` saw as likely
+    #[arg(long, value_name = "FILE")]
+    profile_use: Option<PathBuf>,
+
     /// Show how long each phase takes
     #[arg(long)]
     pub timings: bool,
@@ -258,6 +262,9 @@ impl Arguments {
             frozen_string_literals: self.enable_frozen_string_literal,
             ..Options::default()
         };
+        if let Some(path) = &self.profile_use {
+            options.profile_use = spinel_pipeline::Profile::read(path)?;
+        }
         options.decisions.allowed =
             self.decisions.as_deref().map(spinel_pipeline::read_decisions).transpose()?;
         options.decisions.log = self.decisions_log.is_some().then(Default::default);

@@ -135,7 +135,7 @@ fn warn(warnings: &[Diagnostic]) {
 }
 
 /// The program, and the words that follow it.
-fn read_entry(arguments: &Arguments) -> Result<(Entry, &[OsString])> {
+pub fn read_entry(arguments: &Arguments) -> Result<(Entry, &[OsString])> {
     match arguments.words.split_first() {
         Some((path, rest)) if arguments.code.is_empty() => {
             let source =
@@ -152,7 +152,7 @@ fn read_entry(arguments: &Arguments) -> Result<(Entry, &[OsString])> {
     }
 }
 
-fn default_output(program: &Path, extension: &str) -> PathBuf {
+pub fn default_output(program: &Path, extension: &str) -> PathBuf {
     let stem = program.file_stem().filter(|_| program != Path::new(INLINE_NAME));
     Path::new(stem.unwrap_or("a".as_ref())).with_added_extension(extension)
 }

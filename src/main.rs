@@ -4,6 +4,7 @@ mod arguments;
 mod compile;
 mod housekeeping;
 mod progress;
+mod record;
 
 use std::ffi::OsString;
 use std::io;
@@ -39,6 +40,10 @@ fn run(words: &[OsString]) -> anyhow::Result<ExitCode> {
     if words.get(1).and_then(|word| word.to_str()).is_some_and(Chore::has_subcommand) {
         let chore = Chore::parse_from(words);
         return spinel_pipeline::with_threads(|| chore.run()).map(|()| ExitCode::SUCCESS);
+    }
+    if words.get(1).is_some_and(|word| word == "record") {
+        let arguments = arguments::Arguments::parse_from([&words[..1], &words[2..]].concat());
+        return spinel_pipeline::with_jobs(arguments.jobs, || record::run(&arguments));
     }
     try_external_tool(&words[1..]);
     let arguments = arguments::Arguments::read(words);

@@ -31,7 +31,16 @@ pub struct Program {
     pub has_unknown_load_path: bool,
     pub mentions_toplevel_binding: bool,
     pub match_aliases: MatchAliases,
+    pub evaluated_texts: Vec<EvaluatedText>,
     pub foreign: Foreign,
+}
+
+/// A String that the call at this place is expected to evaluate.
+#[derive(Clone)]
+pub struct EvaluatedText {
+    pub path: String,
+    pub line: i32,
+    pub text: String,
 }
 
 /// The other names that `alias` gives to `$~`, `$_` and the like. Those live in frames, so the
@@ -96,6 +105,7 @@ impl Program {
             has_unknown_load_path: false,
             mentions_toplevel_binding: false,
             match_aliases: MatchAliases::default(),
+            evaluated_texts: Vec::new(),
             foreign: Foreign::default(),
         }
     }

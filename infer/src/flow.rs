@@ -11,6 +11,7 @@ use spinel_frontend::program::Program;
 
 use crate::graph::Graph;
 use crate::raising::Raisers;
+use crate::recorded::{Recorded, RecordedBody};
 
 pub struct Flow {
     /// Includes the edges to handlers.
@@ -18,7 +19,7 @@ pub struct Flow {
     pub is_reducible: bool,
     pub live_in: IdVec<BlockId, Vec<Var>>,
     pub loop_depth: IdVec<BlockId, u32>,
-    /// The block leads only to a raise.
+    /// The block leads only to a raise, or a recorded run avoided it.
     pub is_cold: IdVec<BlockId, bool>,
     /// The latest rank of a block that assigns each variable.
     pub last_assigned: IdVec<Var, u32>,
@@ -36,18 +37,22 @@ pub struct Flow {
 pub struct Flows {
     flows: IdVec<BodyId, OnceLock<Flow>>,
     pub raisers: Raisers,
+    pub recorded: Recorded,
 }
 
 impl Flows {
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Program, recorded: Recorded) -> Self {
         Flows {
             flows: program.bodies.values().map(|_| OnceLock::new()).collect(),
             raisers: Raisers::find(program),
+            recorded,
         }
     }
 
     pub fn of(&self, program: &Program, body: BodyId) -> &Flow {
-        self.flows[body].get_or_init(|| Flow::new(program, &program.bodies[body], &self.raisers))
+        self.flows[body].get_or_init(|| {
+            Flow::new(program, &program.bodies[body], &self.raisers, self.recorded.get(&body))
+        })
     }
 }
 
@@ -60,13 +65,25 @@ pub fn reachable_handlers(body: &Body, block: BlockId) -> impl Iterator<Item = &
 }
 
 impl Flow {
-    fn new(program: &Program, body: &Body, raisers: &Raisers) -> Self {
+    fn new(
+        program: &Program,
+        body: &Body,
+        raisers: &Raisers,
+        recorded: Option<&RecordedBody>,
+    ) -> Self {
         let successors = body.blocks.iter().map(|(id, block)| {
             let handlers = reachable_handlers(body, id).map(|handler| handler.target);
             block.exit.targets().chain(handlers).collect()
         });
         let graph = Graph::new(&successors.collect());
-        let is_cold = cold_blocks(body, &graph, raisers);
+        let mut is_cold = cold_blocks(body, &graph, raisers);
+        if let Some(recorded) = recorded {
+            for &id in &graph.order[1..] {
+                let parent = graph.parent(id);
+                is_cold[id] = recorded.is_avoided(id, parent)
+                    || (recorded.counts[id] == 0 && (is_cold[id] || is_cold[parent]));
+            }
+        }
         let ops = || body.blocks.values().flat_map(|block| &block.instrs).map(|instr| &instr.op);
         let warm = body.blocks.iter().filter(|(id, _)| !is_cold[*id]);
         Flow {

@@ -10,5 +10,6 @@ pub mod binding;
 pub mod flow;
 pub mod graph;
 pub mod raising;
+pub mod recorded;
 pub mod signatures;
 pub mod world;

@@ -4,7 +4,7 @@ use spinel_frontend::hir::{Body, BodyId};
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::primitives::PrimitiveId;
 use spinel_frontend::program::Program;
-use spinel_infer::analysis::{Analysis, InstanceId};
+use spinel_infer::analysis::{Analysis, Heat, InstanceId};
 use spinel_infer::flow::{Flow, Flows};
 use spinel_infer::world::World;
 
@@ -35,6 +35,7 @@ pub struct Context<'a> {
     pub decisions: &'a Decisions,
     pub settings: Settings<'a>,
     pub(crate) understood: IdVec<PrimitiveId, Option<Understood>>,
+    pub(crate) heats: IdVec<InstanceId, Option<Heat>>,
     pub(crate) efforts: IdVec<InstanceId, Effort>,
 }
 
@@ -50,8 +51,9 @@ impl<'a> Context<'a> {
         let primitives = program.primitives.iter();
         let understood =
             primitives.map(|(_, primitive)| Understood::named(&primitive.name)).collect();
-        let efforts = effort::share_out(program, flows, analysis);
-        Context { program, world, flows, analysis, decisions, settings, understood, efforts }
+        let heats = analysis.heats(program, flows);
+        let efforts = effort::share_out(program, flows, analysis, &heats);
+        Context { program, world, flows, analysis, decisions, settings, understood, heats, efforts }
     }
 
     pub fn body(&self, id: BodyId) -> &'a Body {

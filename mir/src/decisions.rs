@@ -29,8 +29,9 @@ pub enum Decision {
     /// Keep an object that does not escape in registers.
     Scalarise,
     /// Give a loop or a function a copy that cold paths never rejoin.
- Version,
- UnboxFloats, }
+    Version,
+    UnboxFloats,
+}
 
 impl Decision {
     pub const ALL: [Decision; 13] = [
@@ -46,7 +47,7 @@ impl Decision {
         Decision::DeferAllocation,
         Decision::Scalarise,
         Decision::Version,
-Decision::UnboxFloats,
+        Decision::UnboxFloats,
     ];
 
     pub fn named(name: &str) -> Option<Decision> {
@@ -67,7 +68,7 @@ Decision::UnboxFloats,
             Decision::DeferAllocation => "defer-allocation",
             Decision::Scalarise => "scalarise",
             Decision::Version => "version",
-Decision::UnboxFloats => "unbox-floats",
+            Decision::UnboxFloats => "unbox-floats",
         }
     }
 }

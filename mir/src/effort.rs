@@ -33,8 +33,8 @@ pub fn share_out(
     program: &Program,
     flows: &Flows,
     analysis: &Analysis,
+    heats: &IdVec<InstanceId, Option<Heat>>,
 ) -> IdVec<InstanceId, Effort> {
-    let heats = analysis.heats(program, flows);
     let mut ranked: Vec<(InstanceId, Heat)> =
         heats.iter().filter_map(|(id, heat)| Some((id, (*heat)?))).collect();
     ranked.sort_by_key(|&(_, heat)| Reverse(heat));
@@ -43,6 +43,9 @@ pub fn share_out(
     let (mut spent_on_own, mut spent_on_core) = (0, 0);
     for (id, heat) in ranked {
         let instance = &analysis.instances[id];
+        if flows.recorded.get(&instance.body).is_some_and(|recorded| !recorded.is_hot()) {
+            continue;
+        }
         let is_method = program.bodies[instance.body].kind == BodyKind::Method;
         let (shares, spent) = if !program.is_core(instance.body) {
             (&SHARES[..], &mut spent_on_own)

@@ -104,7 +104,9 @@ pub mod ivar_site {
 }
 
 pub mod module {
- pub const VARIABLES: i32 = 16; pub const VARIABLE_COUNT: i32 = 24; pub const IS_INHERITED: i32 = 32;
+    pub const VARIABLES: i32 = 16;
+    pub const VARIABLE_COUNT: i32 = 24;
+    pub const IS_INHERITED: i32 = 32;
 }
 
 pub mod global {

@@ -1,5 +1,6 @@
 //! Decides which functions a program needs, builds them, and groups them into units.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
 use std::path::PathBuf;
@@ -19,6 +20,8 @@ use crate::{Context, passes};
 
 /// The most instances that a generic function tests its arguments against.
 const MAX_ENTRIES: usize = 8;
+/// A larger program has this many blocks of its hottest functions, and the rest are minor.
+const MAJOR_BLOCKS: usize = 12_000;
 /// Each unit has its own names and premises, which start-up registers, so the core has few.
 const CORE_UNITS: usize = 8;
 /// The blocks that a unit of the user's has at least, and on average has beyond those.
@@ -31,7 +34,8 @@ pub fn core_units(context: &Context) -> Vec<Unit> {
     let directory = Directory::default();
     let groups = bodies.par_chunks(bodies.len().div_ceil(CORE_UNITS)).zip(core_unit_names());
     let units = groups.map(|(bodies, name)| {
-        let functions = bodies.par_iter().map(|&body| compile(context, FunctionKey::Generic(body), &[]));
+        let functions =
+            bodies.par_iter().map(|&body| compile(context, FunctionKey::Generic(body), &[]));
         let mut unit = UnitBuilder::new(context, &directory, &name);
         unit.add_functions(&functions.collect::<Vec<_>>());
         unit.finish()
@@ -62,8 +66,31 @@ pub fn user_functions(context: &Context) -> Vec<Function> {
         }
         _ => compile(context, key, &[]),
     }));
-    functions.sort_by_key(|function| (!function.is_optimised, function.body, function.key));
+    mark_minor(context, &mut functions);
+    functions.sort_by_key(|function| (grade(function), function.body, function.key));
     functions
+}
+
+fn mark_minor(context: &Context, functions: &mut [Function]) {
+    let blocks: usize = functions.iter().map(|function| function.blocks.len()).sum();
+    if blocks <= MAJOR_BLOCKS || !context.settings.optimise {
+        return;
+    }
+    let heat_of = |function: &Function| match function.key {
+        FunctionKey::Specialised(id) => Some((function.effort, context.heats[id])),
+        _ => None,
+    };
+    functions.sort_by_key(|function| (Reverse(heat_of(function)), function.key));
+    let mut spent = 0;
+    for function in functions {
+        spent += function.blocks.len();
+        function.is_minor = spent > MAJOR_BLOCKS || heat_of(function).is_none();
+    }
+}
+
+/// The functions of a unit all have the same.
+fn grade(function: &Function) -> (bool, bool) {
+    (function.is_minor, !function.is_optimised)
 }
 
 /// Lowers the user's functions. The last unit defines `sp_program`.
@@ -74,9 +101,9 @@ pub fn user_units(context: &Context, functions: &[Function], load_path: &[PathBu
     let mut directory = Directory::default();
     groups.iter().for_each(|(name, group)| directory.add_unit(name, group));
     let mut names = core_unit_names();
- names.extend(groups.iter().map(|(name, _)| name.clone()));
+    names.extend(groups.iter().map(|(name, _)| name.clone()));
 
-let units = groups.par_iter().map(|(name, group)| {
+    let units = groups.par_iter().map(|(name, group)| {
         let mut unit = UnitBuilder::new(context, &directory, name);
         unit.add_functions(group);
         if names.last() == Some(name) {
@@ -94,14 +121,14 @@ fn compile(context: &Context, key: FunctionKey, entries: &[InstanceId]) -> Funct
     function
 }
 
-/// Splits functions into runs that are all optimised or all plain. Where a run ends depends on
+/// Splits functions into runs of one grade. Where a run ends depends on
 /// the names nearby, so that an edit leaves most runs as they were.
 fn group<'a>(context: &Context, functions: &'a [Function]) -> Vec<&'a [Function]> {
     let mut blocks = 0;
     let runs = functions.chunk_by(|last, next| {
         blocks += last.blocks.len();
         let may_end = symbol_hash(context, last) % MORE_UNIT_BLOCKS < last.blocks.len() as u64;
-        let ends = (may_end && blocks >= LEAST_UNIT_BLOCKS) || last.is_optimised != next.is_optimised;
+        let ends = (may_end && blocks >= LEAST_UNIT_BLOCKS) || grade(last) != grade(next);
         blocks = if ends { 0 } else { blocks };
         !ends
     });
@@ -124,7 +151,9 @@ impl Planner<'_> {
     fn want(&mut self, instance: InstanceId) {
         if self.wanted.insert(instance) {
             self.queue.push(instance);
- for &opened in &self.context.analysis.instances[instance].opened { self.expose(opened); }
+            for &opened in &self.context.analysis.instances[instance].opened {
+                self.expose(opened);
+            }
         }
     }
 

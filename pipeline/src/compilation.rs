@@ -19,6 +19,7 @@ use spinel_mir::{Context, Settings, plan};
 use crate::embedding::Embedding;
 use crate::libraries::Libraries;
 use crate::open_world::{self, Opening};
+use crate::profile::Recording;
 use crate::runtime::Runtime;
 use crate::{Evaluator, Options, Timings};
 
@@ -59,6 +60,7 @@ pub struct Compilation<'a> {
     /// The places that may run text which was not compiled.
     pub openings: Vec<Opening>,
     pub embedding: Embedding,
+    pub recording: Option<Recording>,
     pub timings: Timings,
     pub(crate) runtime: Runtime,
     functions: OnceLock<Vec<Function>>,
@@ -81,11 +83,14 @@ impl<'a> Compilation<'a> {
                 .int_overflow
                 .library()
                 .into_iter()
+                .chain(options.record.then(|| Recording::LIBRARY.to_owned()))
                 .chain(options.preloads.clone())
                 .collect(),
             load_path: load_path.clone(),
             libraries: Some(libraries.clone()),
             frozen_string_literals: options.frozen_string_literals,
+            evaluated_texts: options.profile_use.evaluated_texts(),
+            loaded_files: options.profile_use.loaded_files(),
         };
         let timings = Timings::new(options.progress.clone());
         let mut program =
@@ -105,7 +110,8 @@ impl<'a> Compilation<'a> {
         }
         let mut world = timings.time("classes", || World::build(&mut program));
         world.signatures = Signatures::read(&program, &world, crate::rbs::sources(&options.rbs)?);
-        let flows = Flows::new(&program);
+        let recording = options.record.then(|| Recording::instrument(&mut program));
+        let flows = Flows::new(&program, options.profile_use.apply(&program, &world));
         let analysis = if options.infer {
             timings.time("inference", || {
                 analysis::run(&program, &world, &flows, &options.inference, &*options.observer)
@@ -122,6 +128,7 @@ impl<'a> Compilation<'a> {
             warnings,
             openings,
             embedding,
+            recording,
             runtime,
             timings,
             functions: OnceLock::new(),

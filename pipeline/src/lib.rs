@@ -22,6 +22,7 @@ mod options;
 mod output;
 #[cfg(feature = "planted-faults")]
 mod planted;
+mod profile;
 mod rbs;
 mod runtime;
 mod timings;
@@ -40,6 +41,7 @@ pub use objects::assembly;
 pub use open_world::{Cause, Opening};
 pub use options::{Backend, Evaluator, IntOverflow, Options};
 pub use output::write_file;
+pub use profile::{Profile, Recording};
 pub use spinel_frontend::{Diagnostic, Entry};
 pub use spinel_infer::analysis::{Frame, Observer as InferenceObserver};
 pub use spinel_mir::Observer;

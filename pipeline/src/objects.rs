@@ -22,7 +22,9 @@ pub fn of_units(
     let folder = options.debug_info.then(env::current_dir).transpose()?;
     let folder = folder.as_deref();
     let objects = units.par_iter().with_max_len(1).map(|unit| {
-        let object = match options.backend {
+        // A C compiler takes twenty times as long as Cranelift, which code that is seldom run does not repay.
+        let is_minor = unit.is_minor && !options.debug_info;
+        let object = match if is_minor { Backend::Cranelift } else { options.backend } {
             Backend::C => c_object(unit, folder, options, cache, toolchain),
             Backend::Rust => rust_object(unit, options, cache),
             Backend::Cranelift => {

@@ -9,6 +9,8 @@ use spinel_infer::analysis;
 use spinel_mir::Observer;
 use spinel_mir::decisions::Decisions;
 
+use crate::Profile;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Backend {
     C,
@@ -71,6 +73,9 @@ pub struct Options {
     pub decisions: Decisions,
     /// Let profilers and debuggers see Ruby's names, and allocation reports every site.
     pub profile: bool,
+    /// Make the program count what it does, for a profile.
+    pub record: bool,
+    pub profile_use: Profile,
     pub inference: analysis::Settings,
     /// Methods, as `Foo#bar` or `Foo.bar`.
     pub never_inline: Vec<String>,
@@ -102,6 +107,8 @@ impl Default for Options {
             frozen_string_literals: false,
             decisions: Decisions::default(),
             profile: false,
+            record: false,
+            profile_use: Profile::default(),
             inference: analysis::Settings::default(),
             never_inline: Vec::new(),
             skipped_passes: Vec::new(),

@@ -16,7 +16,7 @@ use crate::diagnostic::Diagnostic;
 use crate::hir::BodyId;
 use crate::lower::{self, Problem, Source};
 use crate::primitives::Primitives;
-use crate::program::{File, FileId, Program};
+use crate::program::{EvaluatedText, File, FileId, Program};
 use crate::{encodings, hir};
 
 #[derive(Default)]
@@ -32,6 +32,9 @@ pub struct Request {
     pub libraries: Option<Arc<dyn Libraries>>,
     /// Freezes the literals of user files that have no magic comment.
     pub frozen_string_literals: bool,
+    /// What a recorded run evaluated, and the files that it loaded by computed paths.
+    pub evaluated_texts: Vec<EvaluatedText>,
+    pub loaded_files: Vec<PathBuf>,
 }
 
 pub struct Entry {
@@ -71,7 +74,16 @@ fn load_files(request: &Request, draft: Option<Program>) -> Result<Program, Vec<
         finder.add_core_file(&mut program, path, source);
     }
     if let Some(entry) = &request.entry {
-        program.entry = Some(finder.add_entry(&mut program, &entry.path, &entry.source));
+        let file = finder.add_entry(&mut program, &entry.path, &entry.source);
+        program.entry = Some(file);
+        program.evaluated_texts.clone_from(&request.evaluated_texts);
+        for path in &request.loaded_files {
+            finder.find_script(
+                &mut program,
+                &path.to_string_lossy(),
+                Site { file, manner: Manner::Lazy },
+            );
+        }
     }
 
     // Lowering a file adds the files that it loads.

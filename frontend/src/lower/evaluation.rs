@@ -10,10 +10,15 @@ use crate::scopes::Evaluation;
 impl Lowerer<'_, '_> {
     pub(super) fn attach_evaluation(&mut self, frame: Var, call: &CallNode) {
         let key = (self.body.scope, call.location().start());
-        let Some(evaluation) = self.scopes.evaluations.get(&key).cloned() else { return };
+        for evaluation in self.scopes.evaluations.get(&key).cloned().unwrap_or_default() {
+            self.attach_text(frame, call, &evaluation);
+        }
+    }
+
+    fn attach_text(&mut self, frame: Var, call: &CallNode, evaluation: &Evaluation) {
         let (scope, name) = (evaluation.scope, self.body.hir.name);
         let built = self.body_in_scope(BodyKind::Block, scope, &call.location(), name, |this| {
-            let mut inner = this.source_of(&evaluation);
+            let mut inner = this.source_of(evaluation);
             inner.has_unknown_nesting |= call.name().as_slice() != b"eval";
             let outer = std::mem::replace(&mut this.source, inner);
             evaluation.parse(|parsed| this.evaluated_text(parsed));

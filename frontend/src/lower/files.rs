@@ -18,7 +18,7 @@ pub fn lower_file(
 ) -> Vec<Problem> {
     let root = parsed.node().as_program_node().expect("Prism's root is a program");
     let is_core = program.files[source.file].has_core_dialect();
-    let scopes = scopes::survey(&root, program, is_core, source.shares_locals);
+    let scopes = scopes::survey(&root, program, is_core, source.shares_locals, &source.path);
     let label = if source.is_entry { "<main>" } else { "<top (required)>" };
     let mut lowerer = Lowerer::new(program, finder, source, scopes, label.as_bytes());
     lowerer.body.hir.span.end = root.location().end();
@@ -40,7 +40,7 @@ pub fn lower_file(
 pub fn lower_broken_file(program: &mut Program, finder: &mut Finder, source: Source, why: &str) {
     let empty = ruby_prism::parse(b"");
     let root = empty.node().as_program_node().expect("Prism's root is a program");
-    let scopes = scopes::survey(&root, program, false, false);
+    let scopes = scopes::survey(&root, program, false, false, &source.path);
     let mut lowerer = Lowerer::new(program, finder, source, scopes, b"<top (required)>");
     lowerer.raise_syntax_error(why);
     lowerer.finish_body();

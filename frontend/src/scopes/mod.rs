@@ -36,7 +36,7 @@ pub struct Scopes {
     pub by_place: FxHashMap<Place, ScopeId>,
     /// The calls that see their caller's locals, and the texts that some of them run.
     pub calls_with_locals: FxHashSet<Place>,
-    pub evaluations: FxHashMap<Place, Evaluation>,
+    pub evaluations: FxHashMap<Place, Vec<Evaluation>>,
     /// The names in Array literals, any of which a computed `require` may be given.
     pub listed_texts: Vec<String>,
     by_name: FxHashMap<(ScopeId, Name), LocalId>,

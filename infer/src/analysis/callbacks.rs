@@ -8,7 +8,8 @@ use spinel_frontend::names::Name;
 use super::solver::{Context, Inputs, Solver};
 use super::{Kind, Type};
 use crate::binding::Arguments;
-use crate::world::{ClassId, ClassKind};
+use crate::recorded::RecordedBody;
+use crate::world::{ClassId, ClassKind, enclosing_body};
 
 /// Each round may make more calls on unknown receivers.
 const ROUNDS: usize = 3;
@@ -16,6 +17,7 @@ const ROUNDS: usize = 3;
 impl Solver<'_> {
     /// Not every path through the core library is followed, nor every call on an unknown
     /// receiver. So a method of such a name that has no instance gets one for unknown arguments.
+    /// So does any other that was hot in a recorded run.
     pub fn add_callbacks(&mut self) {
         let names = self.names_called_by_core();
         let classes = self.instantiated.iter().copied();
@@ -25,9 +27,20 @@ impl Solver<'_> {
             for name in std::mem::take(&mut self.blind_names) {
                 methods.extend(self.world.definers(name).iter().map(|&module| (module, name)));
             }
-            methods.drain(..).for_each(|(module, name)| self.add_callback(module, name));
+            for (module, name) in methods.drain(..) {
+                let method = self.world.lookup(module, name);
+                self.add_callback(module, method.and_then(|method| method.code.body()));
+            }
             self.settle();
         }
+        for body in self.program.bodies.ids() {
+            let is_hot = self.flows.recorded.get(&body).is_some_and(RecordedBody::is_hot);
+            let method = enclosing_body(self.program, body);
+            if let Some(home) = self.world.home(self.program, method).filter(|_| is_hot) {
+                self.add_callback(home, Some(method));
+            }
+        }
+        self.settle();
     }
 
     fn names_called_by_core(&self) -> BTreeSet<Name> {
@@ -42,12 +55,9 @@ impl Solver<'_> {
         names.collect()
     }
 
-    fn add_callback(&mut self, module: ClassId, name: Name) {
+    fn add_callback(&mut self, module: ClassId, body: Option<BodyId>) {
         let is_unreached = |body: &BodyId| !self.is_core(*body) && !self.copies.contains_key(body);
-        let method = self.world.lookup(module, name);
-        let Some(body) = method.and_then(|method| method.code.body()).filter(is_unreached) else {
-            return;
-        };
+        let Some(body) = body.filter(is_unreached) else { return };
         let kind = Kind::Object(module);
         let this = match self.world.classes[module].kind {
             ClassKind::Module => Type::ANY,

@@ -12,7 +12,8 @@ use crate::world::{ClassId, ClassKind, Code, Method, Role, enclosing_body};
 /// A call on an unknown receiver is tried on the classes that define its name, if they are few.
 const MAX_GUESSES: usize = 16;
 /// A call by an unknown name is tried on this many of the receiver's own methods.
-const MAX_NAMES: usize = 64;
+const MAX_NAMES: usize = 256;
+const MAX_COARSE_NAMES: usize = 64;
 
 /// A call's arguments, and whatever more a splat may add.
 #[derive(Clone, Default)]
@@ -37,12 +38,33 @@ impl<'a> Solver<'a> {
         let receiver = if receiver == Type::EMPTY { Type::ANY } else { receiver };
         run.sites.insert(run.site, Vec::new());
         match call.target {
-            Target::Method { name, sealed, .. } => self.send(run, receiver, name, sealed, &given),
+            Target::Method { name, sealed, .. } => {
+                let receiver = self.as_recorded(run, receiver);
+                self.send(run, receiver, name, sealed, &given)
+            }
             Target::Super => self.send_super(run, receiver, &given),
             Target::Named { name, .. } => self.send_named(run, receiver, run.vars[name], &given),
             Target::Proc => self.call_procs(run, receiver, &given),
             Target::Callee(_) => Type::ANY,
         }
+    }
+
+    /// The receivers of the kinds that a recorded run saw here, and no others.
+    fn as_recorded(&mut self, run: &Run, receiver: Type) -> Type {
+        let recorded = self.flows.recorded.get(&run.body_id);
+        let Some(kinds) = recorded.and_then(|body| body.receivers.get(&run.site)) else {
+            return receiver;
+        };
+        let types = &mut self.out.types;
+        let seen =
+            types.filter(receiver, |atom| atom.kind().is_some_and(|kind| kinds.contains(&kind)));
+        if seen != Type::EMPTY && !types.has_any(receiver) {
+            return seen;
+        }
+        let known = types.kinds(seen);
+        let others = types
+            .of(kinds.iter().filter(|kind| !known.contains(kind)).map(|&kind| Atom::Plain(kind)));
+        types.join(seen, others)
     }
 
     /// Whether to put off an instruction that lacks a type, which may yet come.
@@ -60,6 +82,8 @@ impl<'a> Solver<'a> {
             Spread::Forwarded => {
                 given.known.positional.extend(&run.inputs.forwarded.positional);
                 given.known.keywords.extend(&run.inputs.forwarded.keywords);
+                given.more_positional =
+                    Some(run.inputs.more_forwarded).filter(|&more| more != Type::EMPTY);
             }
             Spread::Array(array) => {
                 let array = run.vars[array];
@@ -135,6 +159,7 @@ impl<'a> Solver<'a> {
         let mut result = Type::EMPTY;
         if self.out.types.has_any(receiver) {
             self.blind_names.insert(name);
+            self.out.instances[run.id].blind_sites.insert(run.site);
             result = Type::ANY;
         }
         for (kind, this) in self.receivers(receiver, name) {
@@ -191,7 +216,9 @@ impl<'a> Solver<'a> {
             // The results are not to be trusted, but the methods are worth specialising.
             for kind in solver.out.types.kinds(receiver) {
                 let this = solver.out.types.filter(receiver, |atom| atom.kind() == Some(kind));
-                for name in solver.world.user_methods(kind.class()).into_iter().take(MAX_NAMES) {
+                let most =
+                    if solver.progress[run.id].is_coarse { MAX_COARSE_NAMES } else { MAX_NAMES };
+                for name in solver.world.user_methods(kind.class()).into_iter().take(most) {
                     solver.send(run, this, name, false, given);
                 }
             }
@@ -290,7 +317,15 @@ impl<'a> Solver<'a> {
                 None if strict && is_known => return None,
                 None => self.bind_loosely(run, body, params, given, strict),
             };
-        Some(Inputs { this, block: given.block, slots, captures: Vec::new(), forwarded })
+        let more_forwarded = given.more_positional.filter(|_| params.forwards).unwrap_or_default();
+        Some(Inputs {
+            this,
+            block: given.block,
+            slots,
+            captures: Vec::new(),
+            forwarded,
+            more_forwarded,
+        })
     }
 
     fn source(&mut self, run: &Run, source: &Source<Type>, lone: Type, nth: u32) -> Type {
@@ -362,9 +397,7 @@ impl<'a> Solver<'a> {
         }
         let mut forwarded = Arguments::default();
         if params.forwards {
-            forwarded
-                .positional
-                .extend(known.iter().skip(leading).chain(given.more_positional.iter()));
+            forwarded.positional.extend(known.iter().skip(leading));
         }
         (slots, forwarded)
     }

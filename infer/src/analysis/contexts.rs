@@ -132,7 +132,8 @@ impl Solver<'_> {
         });
         let mut callers = makers.flat_map(|maker| self.callers(maker).take(MAX_MAKER_DEPTH));
         callers.find(|&id| {
-            self.out.instances[id].body == body && self.progress[id].inputs.this == inputs.this
+            self.out.instances[id].body == body
+                && self.progress[id].inputs.this == inputs.this
                 && self.progress[id].inputs.block == inputs.block
         })
     }
@@ -160,14 +161,17 @@ impl Solver<'_> {
     /// The second instance of `body` up the chain of core calls that led here. One is allowed,
     /// since an Array of Arrays is not recursion.
     fn recursion(&self, from: InstanceId, body: BodyId) -> Option<InstanceId> {
-        let mut same = self.callers(from).take(self.progress[from].depth).filter(|&id| self.out.instances[id].body == body);
+        let mut same = self
+            .callers(from)
+            .take(self.progress[from].depth)
+            .filter(|&id| self.out.instances[id].body == body);
         let nearest = same.next()?;
         same.next().map(|_| nearest)
     }
 }
 
 fn by_types(inputs: &Inputs) -> Context {
-    let types = [&[inputs.this, inputs.block], &inputs.slots[..]].concat();
+    let types = [&[inputs.this, inputs.block, inputs.more_forwarded], &inputs.slots[..]].concat();
     Context::Types(types, inputs.forwarded.clone())
 }
 

@@ -8,6 +8,7 @@ use spinel_frontend::program::Program;
 
 use super::{Analysis, Instance, InstanceId};
 use crate::flow::{Flow, Flows};
+use crate::recorded::RecordedBody;
 
 /// Grows by one each time that a count doubles. The top level has 0.
 pub type Heat = i32;
@@ -15,27 +16,35 @@ pub type Heat = i32;
 const LOOP: Heat = 4;
 /// Most blocks are the bodies of loops, but not all.
 const BLOCK: Heat = 3;
+/// A call whose receiver may be unknown may well not reach the methods that it is tried on.
+const GUESS: Heat = -2;
 /// Recursion would otherwise grow hotter for ever.
-const HOTTEST: Heat = 40;
+const MOST_VISITS: u8 = 3;
 
 impl Analysis {
     /// None for an instance that nothing calls.
     pub fn heats(&self, program: &Program, flows: &Flows) -> IdVec<InstanceId, Option<Heat>> {
         let mut heats = IdVec::filled(None, self.instances.len());
+        let mut visits = IdVec::filled(0, self.instances.len());
         let of_root = |&root: &InstanceId| match program.bodies[self.instances[root].body].kind {
             BodyKind::File => (0, root),
             _ => (LOOP, root),
         };
         let mut pending: BinaryHeap<(Heat, InstanceId)> = self.roots.iter().map(of_root).collect();
         while let Some((heat, id)) = pending.pop() {
-            if heats[id] >= Some(heat) {
+            let recorded = flows.recorded.get(&self.instances[id].body);
+            let heat = recorded.map_or(heat, RecordedBody::heat);
+            if heats[id] >= Some(heat) || visits[id] == MOST_VISITS {
                 continue;
             }
+            visits[id] += 1;
             heats[id] = Some(heat);
             let instance = &self.instances[id];
             let (body, flow) = (&program.bodies[instance.body], flows.of(program, instance.body));
-            for (callee, change) in changes_of_heat(instance, body, flow) {
-                pending.push(((heat + change).min(HOTTEST), callee));
+            let blocks = recorded
+                .map_or_else(|| block_heats(instance, body, flow), RecordedBody::block_heats);
+            for (callee, change) in changes_of_heat(instance, body, &blocks) {
+                pending.push((heat + change, callee));
             }
         }
         heats
@@ -43,11 +52,15 @@ impl Analysis {
 }
 
 /// How much hotter than an instance each of its callees is.
-fn changes_of_heat(instance: &Instance, body: &Body, flow: &Flow) -> Vec<(InstanceId, Heat)> {
-    let heats = block_heats(instance, body, flow);
+fn changes_of_heat(
+    instance: &Instance,
+    body: &Body,
+    heats: &IdVec<BlockId, Heat>,
+) -> Vec<(InstanceId, Heat)> {
     let mut changes: Vec<_> = instance.opened.iter().map(|&opened| (opened, 0)).collect();
-    for ((block, _), arms) in &instance.sites {
-        let share = heats[*block] - arms.len().max(1).ilog2() as Heat;
+    for (site, arms) in &instance.sites {
+        let doubt = if instance.blind_sites.contains(site) { GUESS } else { 0 };
+        let share = heats[site.0] + doubt - arms.len().max(1).ilog2() as Heat;
         changes.extend(arms.iter().filter_map(|arm| Some((arm.instance?, share))));
     }
     for (id, block) in body.blocks.iter() {

@@ -24,7 +24,7 @@ mod solver;
 mod types;
 mod weights;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use spinel_frontend::hir::{BlockId, BodyId};
@@ -75,6 +75,8 @@ pub struct Instance {
     /// How much code it comes to, counting its blocks and the light methods that it calls.
     pub weight: u32,
     pub sites: Vec<(Site, Vec<Arm>)>,
+    /// The calls whose receivers may be unknown, so that some of their arms are guesses.
+    pub blind_sites: BTreeSet<Site>,
     /// What each instruction gives, in the user's code only.
     pub values: BTreeMap<Site, Type>,
     pub closures: BTreeMap<BodyId, InstanceId>,
@@ -120,6 +122,7 @@ impl Instance {
             operations: 0,
             weight: u32::MAX,
             sites: Vec::new(),
+            blind_sites: BTreeSet::new(),
             values: BTreeMap::new(),
             closures: BTreeMap::new(),
             opened: Vec::new(),

@@ -82,6 +82,8 @@ pub(super) struct Inputs {
     pub slots: Vec<Type>,
     pub captures: Vec<Type>,
     pub forwarded: Arguments<Type>,
+    /// What a splat may add to those.
+    pub more_forwarded: Type,
 }
 
 #[derive(Default)]
@@ -229,7 +231,12 @@ impl Solver<'_> {
         if held.forwarded.values().count() == 0 {
             held.forwarded.clone_from(&given.forwarded);
         }
-        let pairs = [(&mut held.this, &given.this), (&mut held.block, &given.block)].into_iter();
+        let pairs = [
+            (&mut held.this, &given.this),
+            (&mut held.block, &given.block),
+            (&mut held.more_forwarded, &given.more_forwarded),
+        ]
+        .into_iter();
         let pairs = pairs
             .chain(held.slots.iter_mut().zip(&given.slots))
             .chain(held.captures.iter_mut().zip(&given.captures));

@@ -55,7 +55,7 @@ impl<'a> Builder<'a> {
         let (was_cold, place, loop_depth) = (self.is_cold(), self.place, self.loop_depth);
         let outer_effort = self.effort;
         self.effort = self.effort_in(&given);
-self.function.effort = self.function.effort.max(self.effort);
+        self.function.effort = self.function.effort.max(self.effort);
         let mut frame = self.new_frame(given, start.known);
         self.stack.push(frame.given.body);
         self.go_to(&mut frame, hir::BlockId(0));

@@ -14,13 +14,14 @@ use crate::Context;
 use crate::decisions::Decision;
 use crate::effort::Effort;
 use crate::intrinsics::Understood;
-use crate::ir::{Test, Value};
+use crate::ir::{FunctionKey, Test, Value};
 use crate::proof::{Kinds, Proof};
 
 const MAX_INLINE_DEPTH: usize = 16;
-/// Once a function has this many blocks, only the smallest methods are inlined in it.
-const ROOMY_FUNCTION: usize = 3000;
-/// Past this many, not even those are, which bounds the time that any function takes.
+const LEAST_ROOM: usize = 400;
+const BLOCKS_PER_CALL: usize = 60;
+const MOST_ROOM: usize = 3000;
+/// Past this many blocks nothing is inlined, which bounds the time that any function takes.
 const LARGEST_FUNCTION: usize = 30_000;
 
 /// In HIR instructions.
@@ -107,8 +108,20 @@ impl Builder<'_> {
             && block.is_some_and(|block| self.context.is_tight(block))
     }
 
+    /// How many blocks the function may have before only the smallest methods are inlined in it.
+    fn room(&self) -> usize {
+        let FunctionKey::Specialised(id) = self.function.key else { return 0 };
+        let weight = self.context.analysis.instances[id].weight as usize;
+        let per_call = if self.context.is_core(self.function.body) { 0 } else { BLOCKS_PER_CALL };
+        weight.saturating_mul(per_call).saturating_add(LEAST_ROOM).min(MOST_ROOM)
+    }
+
     pub fn max_arms(&self) -> usize {
-        if self.effort >= Effort::Full { MAX_ARMS } else { MAX_FRUGAL_ARMS }
+        if self.effort >= Effort::Full && !self.context.is_core(self.function.body) {
+            MAX_ARMS
+        } else {
+            MAX_FRUGAL_ARMS
+        }
     }
 
     pub fn should_inline(
@@ -129,7 +142,11 @@ impl Builder<'_> {
         let recursions = self.stack.iter().filter(|&&open| open == body).count();
         let allowed_recursions = match facts {
             // An iterator is on the stack again when one loop is inside another's block.
-            _ if is_core => 3,
+            _ if is_core => {
+                3 * usize::from(
+                    flow.uses_block || facts.is_some_and(|facts| facts.weight <= TINY_CORE),
+                )
+            }
             Some(facts) if facts.weight <= SMALL_METHOD / 2 && self.stack.len() == 1 => 1,
             _ => 0,
         };
@@ -142,7 +159,7 @@ impl Builder<'_> {
         // Inlining may then spare the block, or the receiver, its allocation.
         let takes_closure = (flow.uses_block && self.closures.contains_key(&request.block))
             || (self.effort >= Effort::Full && self.fresh(request.receiver).is_some());
-        let is_roomy = self.effort >= Effort::Full && size < ROOMY_FUNCTION && arms <= 2;
+        let is_roomy = self.effort >= Effort::Full && size < self.room() && arms <= 2;
         if is_core {
             return self.should_inline_core(body, facts, is_roomy, takes_closure);
         }

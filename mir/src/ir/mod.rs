@@ -57,8 +57,10 @@ pub struct Function {
     /// How each call in the user's code was built, for tools.
     pub calls: Vec<CallRecord>,
     pub is_optimised: bool,
- /// The greatest that any part was built with.
- pub(crate) effort: Effort,
+    /// It is not among the hottest of a large program.
+    pub(crate) is_minor: bool,
+    /// The greatest that any part was built with.
+    pub(crate) effort: Effort,
     constants: FxHashMap<Const, Value>,
 }
 
@@ -312,7 +314,9 @@ impl Function {
             premises: IdVec::default(),
             exposed: Vec::new(),
             calls: Vec::new(),
-            is_optimised: false,effort: Effort::None,
+            is_optimised: false,
+            effort: Effort::None,
+            is_minor: false,
             constants: FxHashMap::default(),
         }
     }
@@ -392,7 +396,6 @@ impl Block {
         Block { exit: Exit::Jump(target, args), is_cold, ..Block::default() }
     }
 
-
     pub fn substitute(&mut self, replacements: &FxHashMap<Value, Value>) {
         let operands = self.insts.iter_mut().flat_map(|inst| &mut inst.args);
         for value in operands.chain(self.exit.args_mut()) {
@@ -437,10 +440,12 @@ impl Op {
 
     /// Whether it usually calls other code, and not just on a slow path.
     pub fn may_run_ruby(&self, context: &Context) -> bool {
-        let is_call = matches!(self, Op::Runtime(..) | Op::Primitive(_) | Op::CallDirect(_) | Op::CallProc | Op::Send(..));
+        let is_call = matches!(
+            self,
+            Op::Runtime(..) | Op::Primitive(_) | Op::CallDirect(_) | Op::CallProc | Op::Send(..)
+        );
         is_call && self.effect(context) == Effect::Raises
     }
-
 
     pub fn effect(&self, context: &Context) -> Effect {
         match self {

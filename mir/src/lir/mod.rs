@@ -18,6 +18,8 @@ pub struct Unit {
     pub name: String,
     /// The unit holds only cold code, which is not worth much optimisation.
     pub is_cold: bool,
+    /// The unit is in the long tail of a large program, and is not worth a slow back end.
+    pub is_minor: bool,
     /// Every function and datum that the unit defines or mentions.
     pub symbols: IdVec<SymbolId, Symbol>,
     pub functions: Vec<Function>,

@@ -27,7 +27,9 @@ impl Lowering<'_, '_> {
                 if self.proof(inst.dest).kinds == Kinds::FIXNUM {
                     return self.growing(intrinsic, args, None);
                 }
-                self.fast_then_or_slow( |this, slow| this.growing(intrinsic, args, Some(slow)), self.when_fixnum,
+                self.fast_then_or_slow(
+                    |this, slow| this.growing(intrinsic, args, Some(slow)),
+                    self.when_fixnum,
                     |this| this.call_primitive(id, args),
                 )
             }

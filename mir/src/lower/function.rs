@@ -9,7 +9,9 @@ use spinel_infer::world::ClassId;
 
 use super::emitter::{Emitter, below, equal, int, unequal, word};
 use super::unit::{NULL, Table, UnitBuilder, optional};
-use crate::ir::{Block, BlockId, Const, ENTRY, Exit, Function, Inst, Op, PlaceId, ROOT, RegionId, Test, Value};
+use crate::ir::{
+    Block, BlockId, Const, ENTRY, Exit, Function, Inst, Op, PlaceId, ROOT, RegionId, Test, Value,
+};
 use crate::layout::{self, BODY_WORDS, PREMISE_VALUE, WORD, callee, class_ref, thread};
 use crate::lir::{self, Address, Label, Operand, Reg, Type, Word};
 use crate::proof::{Kinds, Proof};
@@ -47,7 +49,8 @@ pub(super) fn lower_function(
         unit,
         mir,
         code,
-        place: PlaceId(0),when_fixnum: None,
+        place: PlaceId(0),
+        when_fixnum: None,
         operands: IdVec::filled(None, mir.values.len()),
         regions: [(ROOT, root)].into_iter().collect(),
         places: FxHashMap::default(),
@@ -85,7 +88,10 @@ impl Lowering<'_, '_> {
             self.code.position = self.unit.position(place.body, place.span.line);
             self.when_fixnum = match block.exit {
                 Exit::Branch { test: Test::Is(Kinds::FIXNUM), ref args, then, .. }
-                    if count == block.insts.len() && args[0] == inst.dest => Some(self.labels[then]),
+                    if count == block.insts.len() && args[0] == inst.dest =>
+                {
+                    Some(self.labels[then])
+                }
                 _ => None,
             };
             self.operands[inst.dest] = Some(self.lower_inst(inst));
@@ -362,7 +368,7 @@ impl Lowering<'_, '_> {
         let result = self.code.register(self.code.type_of(from));
         self.code.assign(result, from);
         self.code.jump(then.unwrap_or(done));
-self.code.enter(slow_label);
+        self.code.enter(slow_label);
         let from = slow(self);
         self.code.assign(result, from);
         self.code.jump(done);

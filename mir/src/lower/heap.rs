@@ -161,6 +161,16 @@ impl Lowering<'_, '_> {
         self.or_nil(slot)
     }
 
+    fn slot_put(&mut self, object: Operand, index: usize, value: Operand, proof: Proof) -> Operand {
+        let (filled, past) =
+            (self.code.load_narrow(Width::Byte, object, header::SECOND), int(index as i64 + 1));
+        let filled = self.code.select(below(filled, past), past, filled);
+        self.code.store_byte(filled, object, header::SECOND);
+        self.code.store(value, object, slot_offset(index));
+        self.write_barrier(object, value, proof);
+        word(layout::NIL)
+    }
+
     pub fn slot_set(
         &mut self,
         args: &[Operand],
@@ -289,6 +299,11 @@ impl Lowering<'_, '_> {
                 if let Some(index @ 0..MAX_SLOTS) = self.mir.fixnum_of(inst.args[1]) =>
             {
                 self.slot_get(args[0], index as usize)
+            }
+            Intrinsic::SlotPut
+                if let Some(index @ 0..MAX_SLOTS) = self.mir.fixnum_of(inst.args[1]) =>
+            {
+                self.slot_put(args[0], index as usize, args[2], stored)
             }
             Intrinsic::SetFrozen => {
                 let flags = self.code.load_narrow(Width::Byte, args[0], header::FLAGS);

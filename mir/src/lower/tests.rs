@@ -39,8 +39,10 @@ impl Lowering<'_, '_> {
                 self.has_flag(args[0], header::FROZEN)
             }
             Test::Lambda => self.has_flag(args[0], header::LAMBDA),
-            Test::Inherited => unequal(self.code.load_narrow(Width::Byte, args[0], module::IS_INHERITED), int(0)),
-Test::Unwound => equal(args[0], word(layout::NONE)),
+            Test::Inherited => {
+                unequal(self.code.load_narrow(Width::Byte, args[0], module::IS_INHERITED), int(0))
+            }
+            Test::Unwound => equal(args[0], word(layout::NONE)),
             Test::Jump => self.has_heap_kind(args[0], HeapKind::Jump),
             Test::Class(class) => {
                 self.require_pointer(args[0], possible, otherwise);

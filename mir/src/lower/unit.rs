@@ -109,6 +109,7 @@ impl<'a> UnitBuilder<'a> {
             }
         }
         self.unit.is_cold = !functions.iter().any(|function| function.is_optimised);
+        self.unit.is_minor = functions.iter().all(|function| function.is_minor);
     }
 
     pub fn finish(mut self) -> Unit {

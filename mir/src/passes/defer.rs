@@ -37,7 +37,14 @@ pub fn run(_context: &Context, function: &mut Function) {
 }
 
 fn is_allocation(op: &Op) -> bool {
-    matches!(op, Op::NewClosure { .. } | Op::NewObject { .. } | Op::NewArray | Op::NewKeywords(_) | Op::NewString(_))
+    matches!(
+        op,
+        Op::NewClosure { .. }
+            | Op::NewObject { .. }
+            | Op::NewArray
+            | Op::NewKeywords(_)
+            | Op::NewString(_)
+    )
 }
 
 fn may_move(

@@ -31,7 +31,8 @@ const SCALARISE: Pass =
     Pass { name: "scalarise", decision: Some(Decision::Scalarise), run: scalarise::run };
 const DEFER: Pass =
     Pass { name: "defer", decision: Some(Decision::DeferAllocation), run: defer::run };
-const VERSION: Pass = Pass { name: "version", decision: Some(Decision::Version), run: version::run };
+const VERSION: Pass =
+    Pass { name: "version", decision: Some(Decision::Version), run: version::run };
 const FLOATS: Pass =
     Pass { name: "floats", decision: Some(Decision::UnboxFloats), run: floats::run };
 
@@ -42,8 +43,8 @@ pub const OPTIMISED: &[Pass] = &[
     SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, SINK, SCALARISE, //
     SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, SINK, SCALARISE, //
     SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, DEFER, DEAD_CODE, VERSION, //
- SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, SINK, DEFER, //
- FLOATS, DEAD_CODE, SIMPLIFY,
+    SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, SINK, DEFER, //
+    FLOATS, DEAD_CODE, SIMPLIFY,
 ];
 const PLAIN: &[Pass] = &[DEAD_CODE, SIMPLIFY];
 

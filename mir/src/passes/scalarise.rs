@@ -9,7 +9,6 @@ use crate::Context;
 use crate::ir::{BlockId, Exit, Function, Inst, Intrinsic, Op, Test, Value};
 use crate::layout;
 
-
 /// An Array of up to this many items can be indexed by a chain of selects.
 const MAX_PICKED: usize = 4;
 
@@ -22,7 +21,7 @@ struct Scalariser<'a> {
     /// The allocations that are being replaced.
     virtuals: FxHashMap<Value, Inst>,
     fields: Variables<'a, Field>,
-/// The reads that see a value from before their block.
+    /// The reads that see a value from before their block.
     exposed_reads: Vec<(BlockId, Field, Value)>,
     replacements: FxHashMap<Value, Value>,
 }
@@ -37,7 +36,8 @@ pub fn run(context: &Context, function: &mut Function) {
     let mut scalariser = Scalariser {
         context,
         function,
-        virtuals, fields: Variables::new(&graph),
+        virtuals,
+        fields: Variables::new(&graph),
         exposed_reads: Vec::new(),
         replacements: FxHashMap::default(),
     };

@@ -16,7 +16,7 @@ use crate::proof;
 const MAX_ROUNDS: usize = 4;
 
 pub fn run(context: &Context, function: &mut Function) {
- drop_copies(function);
+    drop_copies(function);
     for _ in 0..if function.is_optimised { MAX_ROUNDS } else { 1 } {
         let graph = function.graph();
         drop_unreachable(function, &graph);

@@ -13,7 +13,7 @@ enum {
     CLASS_COUNT = sizeof class_sizes / sizeof *class_sizes,
     LARGEST_CELL_GRANULES = 512,
     /* A page with less room than this is not worth searching. */
-    LEAST_USEFUL_GRANULES = SP_PAGE_GRANULES / 4
+    LEAST_USEFUL_GRANULES = SP_PAGE_GRANULES / 2
 };
 
 /* The pages of one size class, for objects or for buffers. */

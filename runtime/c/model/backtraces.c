@@ -155,7 +155,7 @@ Array sp_resolve_frames(Any frames, Int wanted) {
         memcpy(&address, addresses->bytes + offset, sizeof address);
         for (const SpPlace *place = sp_place_of(address); place; place = place->inlined_at) {
             sp_array_push(places, describe(place));
-            own_count += !(place->body->flags & SP_BODY_CORE);
+            own_count += !is_built_in(place->body);
         }
     }
     return places;

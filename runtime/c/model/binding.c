@@ -82,7 +82,7 @@ static SpValue take_argument(Arguments *given) {
 }
 
 /* Pads with nil and drops what is left over, as a proc does. Returns the next slot. */
-static SpValue *bind_positional(const SpBody *body, Arguments given, SpValue *slots) {
+static inline SpValue *bind_positional(const SpBody *body, Arguments given, SpValue *slots) {
     for (uint64_t index = 0; index < body->required_count; index++) {
         *slots++ = take_argument(&given);
     }
@@ -133,7 +133,8 @@ static SpValue bind(const SpCallee *callee, const SpValue *args, SpShape shape, 
     if (is_strict && (given.count < fewest(body) || has_too_many)) {
         return raise_arity(body, given);
     }
-    return bind_keywords(body, given.keywords, bind_positional(body, given, slots));
+    SpValue *keyword_slots = bind_positional(body, given, slots);
+    return takes_keywords(body) ? bind_keywords(body, given.keywords, keyword_slots) : SP_NIL;
 }
 
 SpValue sp_bind(SpCallee *callee, const SpValue *args, SpShape shape, SpValue *slots) {

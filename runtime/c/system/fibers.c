@@ -15,7 +15,7 @@
  * making the SystemStackError. */
 #define RESERVE_BYTES (64 * KIBIBYTE)
 
-enum { MOST_SPARE_STACKS = 32, FIRST_THREAD = 1 };
+enum { MOST_SPARE_STACKS = 1024, FIRST_THREAD = 1 };
 
 typedef struct Coroutine {
     SpData data;

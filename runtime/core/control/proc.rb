@@ -110,7 +110,7 @@ module Core
   end
 
   def self.compose(first, second, is_lambda)
-    both = proc { |*args, **keywords, &block| second.call(first.call(*args, **keywords, &block)) }
+    both = proc { |*args, &block| second.call(first.call(*args, &block)) }
     Primitive.proc_copy(both, Proc, is_lambda)
   end
 end

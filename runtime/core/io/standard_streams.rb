@@ -36,12 +36,17 @@ module Kernel
 
   def puts(*objects)
     output = $stdout
-    Primitive.same?(self, output) ? Core.print_with(:puts, output, *objects) : output.puts(*objects)
+    return Core.print_with(:puts, output, *objects) if Primitive.same?(self, output)
+
+    objects.size == 1 ? output.puts(objects[0]) : output.puts(*objects)
   end
 
   def print(*objects)
     Primitive.pass_frame
-    Core.print_with(:print, $stdout, *objects)
+    return Core.print_with(:print, $stdout, *objects) if objects.size != 1 || $\
+
+    Core.write_to($stdout, objects[0])
+    nil
   end
 
   def putc(char) = $stdout.putc(char)

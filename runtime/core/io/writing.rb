@@ -16,11 +16,13 @@ class IO
   end
 
   def write(*objects)
+    return __write(Core.as_string(objects[0])) if objects.size == 1
+
     objects.sum { |object| __write(Core.as_string(object)) }
   end
 
   def <<(object)
-    write(object)
+    Core.write_to(self, object)
     self
   end
 
@@ -28,7 +30,7 @@ class IO
     objects = [$_] if objects.empty?
     objects.each_with_index do |object, index|
       write($,) if index > 0 && $,
-      write(object)
+      Core.write_to(self, object)
     end
     write($\) if $\
     nil
@@ -132,6 +134,7 @@ class IO
 
   # A program whose reader has gone ends quietly, as if SIGPIPE had killed it.
   def __check_stdout(result)
+    return result if Primitive.same?(result, 0)
     return Core.checked(result, @path) unless result == Core::EPIPE
 
     error = Errno::EPIPE.new
@@ -159,10 +162,12 @@ module Core
   end
 
   def self.put_text(stream, text)
-    is_direct = Primitive.core_method?(stream, :write) && Primitive.kind_of?(stream, IO)
-    is_direct ? stream.__write(text) : stream.write(text)
-    return if text.getbyte(-1) == 10
+    write_to(stream, text)
+    write_to(stream, "\n") unless text.getbyte(-1) == 10
+  end
 
-    is_direct ? stream.__write("\n") : stream.write("\n")
+  def self.write_to(stream, object)
+    is_direct = Primitive.core_method?(stream, :write) && Primitive.kind_of?(stream, IO)
+    is_direct ? stream.__write(as_string(object)) : stream.write(object)
   end
 end

@@ -21,9 +21,7 @@ module Core
     def local_cells = @local_cells
 
     # A Proc that runs `source` as `eval` would here, or nil if the compiler did not foresee it.
-    def compiled(source)
-      @code if @source&.b == source.b
-    end
+    def compiled(source) = @compiled && @compiled[source.b]
   end
 
   def self.new_match_cell = Primitive.allocate(MatchCell)
@@ -52,8 +50,8 @@ module Core
   end
 
   def self.attach_evaluation(frame, source, code)
-    Primitive.set(frame, :source, source)
-    Primitive.set(frame, :code, code)
+    Primitive.set(frame, :compiled, {}) unless Primitive.get(frame, :compiled)
+    Primitive.get(frame, :compiled)[source.b] = code
   end
 
   # In these, `frame` is a Frame, a MatchCell or nil.

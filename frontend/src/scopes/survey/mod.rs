@@ -15,14 +15,21 @@ use crate::names::{Name, Names};
 use crate::program::{MatchAliases, Program};
 use crate::syntax::has_receiver_named;
 
+/// Each run of the call makes a Proc for every one of them.
+const MOST_TEXTS_PER_CALL: usize = 128;
+
 /// With `shares_locals`, the top level's locals all get cells.
 pub fn survey(
     root: &prism::ProgramNode,
     program: &mut Program,
     is_core: bool,
     shares_locals: bool,
+    path: &str,
 ) -> Scopes {
+    let texts = program.evaluated_texts.iter().filter(|text| text.path == path);
+    let texts = texts.map(|text| (text.line, text.text.clone())).collect();
     let mut survey = Survey::new(program, is_core);
+    survey.expected_texts = texts;
     survey.in_scope(BodyKind::File, None, Some(root.locals()), |survey| {
         survey.visit_statements_node(&root.statements());
     });
@@ -65,6 +72,8 @@ struct Survey<'a> {
     defined_methods: FxHashSet<Name>,
     /// The String literal last assigned to a local of this name, in case it is evaluated.
     assigned_texts: FxHashMap<Name, Vec<u8>>,
+    /// What a recorded run evaluated in this file, each after the line of the call.
+    expected_texts: Vec<(i32, String)>,
 }
 
 struct OpenScope {
@@ -86,6 +95,7 @@ impl<'a> Survey<'a> {
             calls_with_locals: Vec::new(),
             defined_methods: FxHashSet::default(),
             assigned_texts: FxHashMap::default(),
+            expected_texts: Vec::new(),
         }
     }
 
@@ -244,7 +254,18 @@ impl<'a> Survey<'a> {
             Some(read) => self.assigned_texts.remove(&self.names.find(read.name().as_slice())?),
             None => literal_text(node),
         };
-        let Some(mut evaluation) = Evaluation::of_call(call, text_of) else { return };
+        let mut evaluations: Vec<Evaluation> =
+            Evaluation::of_call(call, text_of).into_iter().collect();
+        let lines = call.location().start_line()..=call.location().end_line();
+        for (_, text) in self.expected_texts.extract_if(.., |(line, _)| lines.contains(line)) {
+            evaluations.extend(Evaluation::of_call(call, |_| Some(text.into_bytes())));
+        }
+        for evaluation in evaluations.into_iter().take(MOST_TEXTS_PER_CALL) {
+            self.survey_evaluation(call, evaluation);
+        }
+    }
+
+    fn survey_evaluation(&mut self, call: &prism::CallNode, mut evaluation: Evaluation) {
         let outer = self.current().id;
         let name_of = |local| self.names.bytes(self.found.locals[local].name).to_vec();
         evaluation.outer_locals =
@@ -257,7 +278,11 @@ impl<'a> Survey<'a> {
                 survey.visit_optional(root.map(|root| root.statements().as_node()));
             });
         });
-        self.found.evaluations.insert((outer, call.location().start()), evaluation);
+        self.found
+            .evaluations
+            .entry((outer, call.location().start()))
+            .or_default()
+            .push(evaluation);
     }
 
     fn note_listed_text(&mut self, element: &Node) {

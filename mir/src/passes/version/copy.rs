@@ -16,7 +16,11 @@ struct Copier<'a> {
 }
 
 /// The stretch's first block becomes the fork between the original and the copy.
-pub(super) fn add_fast_copy(context: &Context, function: &mut Function, stretch: &Stretch) -> Vec<Twin> {
+pub(super) fn add_fast_copy(
+    context: &Context,
+    function: &mut Function,
+    stretch: &Stretch,
+) -> Vec<Twin> {
     let fork = stretch.blocks[0];
     let start = function.blocks.push(Block::default());
     function.blocks[start] = std::mem::take(&mut function.blocks[fork]);
@@ -26,8 +30,8 @@ pub(super) fn add_fast_copy(context: &Context, function: &mut Function, stretch:
 
     let mut copier = Copier::new(function, &originals);
     if stretch.is_loop {
-copier.blocks.insert(fork, copier.blocks[&start]);
-}
+        copier.blocks.insert(fork, copier.blocks[&start]);
+    }
     originals.iter().for_each(|&block| copier.copy_block(block));
     let copies: Vec<BlockId> = originals.iter().map(|block| copier.blocks[block]).collect();
     let twins = originals.iter().flat_map(|&block| copier.twins_in(block)).collect();
@@ -88,7 +92,8 @@ impl<'a> Copier<'a> {
 
     /// Such a block needs no parameters in the copy. The start of a loop has been copied already.
     fn has_one_way_in(&self, block: BlockId) -> bool {
-        let is_ahead = |copy: &BlockId| matches!(self.function.blocks[*copy].exit, Exit::Unreachable);
+        let is_ahead =
+            |copy: &BlockId| matches!(self.function.blocks[*copy].exit, Exit::Unreachable);
         self.edges[&block] == 1 && self.blocks.get(&block).is_some_and(is_ahead)
     }
 

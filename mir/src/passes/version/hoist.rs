@@ -101,7 +101,8 @@ impl<'a> Hoister<'a> {
     }
 
     fn hoist_test(&mut self, block: BlockId) {
-        let Exit::Branch { test, ref args, otherwise, .. } = self.function.blocks[block].exit else {
+        let Exit::Branch { test, ref args, otherwise, .. } = self.function.blocks[block].exit
+        else {
             return;
         };
         let test = match test {
@@ -141,7 +142,9 @@ impl<'a> Hoister<'a> {
 fn may_change(write: &Op, read: &Op) -> bool {
     match (write, read) {
         (Op::SlotSet(written, _), Op::SlotGet(index)) => written == index,
-        (Op::SlotSet(_, written), Op::IvarGet(name) | Op::ModuleVariableGet(name)) => written == name,
+        (Op::SlotSet(_, written), Op::IvarGet(name) | Op::ModuleVariableGet(name)) => {
+            written == name
+        }
         (Op::SlotSet(..) | Op::Intrinsic(Intrinsic::ArrayPut, _), _) => false,
         (Op::CellSet, _) => *read == Op::CellGet,
         (Op::Intrinsic(Intrinsic::ArrayPush, _), _) => matches!(read, Op::Intrinsic(..)),

@@ -40,7 +40,6 @@ struct Twin {
 }
 
 pub fn run(context: &Context, function: &mut Function) {
-    
     let graph = function.graph();
     if !graph.is_reducible() || function.effort < Effort::Full {
         return;
@@ -74,15 +73,20 @@ fn stretches(function: &Function, graph: &Graph<BlockId>) -> Vec<Stretch> {
         if owners[id].is_some() {
             continue;
         }
-        let mut sources = graph.predecessors[id].iter().copied().filter(is_hot).map(|from| owners[from]);
-        let sole_source = sources.next().flatten().filter(|&first| sources.all(|other| other == Some(first)));
-        if let Some(index) = sole_source.filter(|&index| !stretches[index].is_loop && !graph.is_loop_header(id)) {
+        let mut sources =
+            graph.predecessors[id].iter().copied().filter(is_hot).map(|from| owners[from]);
+        let sole_source =
+            sources.next().flatten().filter(|&first| sources.all(|other| other == Some(first)));
+        if let Some(index) =
+            sole_source.filter(|&index| !stretches[index].is_loop && !graph.is_loop_header(id))
+        {
             stretches[index].blocks.push(id);
             owners[id] = Some(index);
             continue;
         }
         let innermost = innermost_loop(function, graph, id);
-        let stretch = Stretch { is_loop: innermost.is_some(), blocks: innermost.unwrap_or(vec![id]) };
+        let stretch =
+            Stretch { is_loop: innermost.is_some(), blocks: innermost.unwrap_or(vec![id]) };
         stretch.blocks.iter().for_each(|&block| owners[block] = Some(stretches.len()));
         stretches.push(stretch);
     }
@@ -90,7 +94,11 @@ fn stretches(function: &Function, graph: &Graph<BlockId>) -> Vec<Stretch> {
 }
 
 /// The hot blocks of the loop that starts here, unless they hold another.
-fn innermost_loop(function: &Function, graph: &Graph<BlockId>, start: BlockId) -> Option<Vec<BlockId>> {
+fn innermost_loop(
+    function: &Function,
+    graph: &Graph<BlockId>,
+    start: BlockId,
+) -> Option<Vec<BlockId>> {
     let mut blocks = graph.is_loop_header(start).then(|| graph.loop_of(start))?;
     blocks.retain(|&block| !function.blocks[block].is_cold);
     (!blocks[1..].iter().any(|&block| graph.is_loop_header(block))).then_some(blocks)
@@ -111,7 +119,8 @@ fn is_worth_copying(
     let least = if stretch.is_loop { 1 } else { LEAST_REJOININGS_WITHOUT_LOOP };
     // A hot block that only a cold loop leads to would have no way in.
     let members: FxHashSet<BlockId> = stretch.blocks.iter().copied().collect();
-    let has_way_in = |&block: &BlockId| graph.predecessors[block].iter().any(|from| members.contains(from));
+    let has_way_in =
+        |&block: &BlockId| graph.predecessors[block].iter().any(|from| members.contains(from));
     stretch.blocks.len() <= LARGEST_STRETCH
         && rejoinings >= least + calls * REJOININGS_PER_CALL
         && stretch.blocks[1..].iter().all(has_way_in)
