@@ -38,7 +38,7 @@ impl Solver<'_> {
         let id = self.instance(body, Context::Once, None);
         self.supply(
             id,
-            &Inputs { this, block, slots, captures: Vec::new(), forwarded: plan.forwarded },
+            &Inputs { this, block, slots, forwarded: plan.forwarded, ..Inputs::default() },
         );
         Ok(id)
     }

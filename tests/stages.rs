@@ -1,0 +1,161 @@
+//! What inference and each optimisation make of small programs, where they must fire and where
+//! they must not. The passes' verifier runs on all of it.
+
+use insta::assert_snapshot;
+use spinel_mir::ir::{self, Function, FunctionKey, Op, Test};
+use spinel_mir::proof::Kinds;
+use spinel_pipeline::{Compilation, Entry, Options, with_threads};
+
+/// Each program calls `subject` in a loop that is too large to inline it.
+fn inspect<T: Send>(source: &str, look: impl FnOnce(&Compilation, &Function) -> T + Send) -> T {
+    let options = Options {
+        check_types: true,
+        never_inline: vec!["Object#subject".to_owned(), "Object#opaque".to_owned()],
+        ..Options::default()
+    };
+    let entry = Entry { path: "test.rb".to_owned(), source: source.into() };
+    let result = with_threads(|| {
+        let compilation = Compilation::new(Some(entry), &options)?;
+        let is_subject = |function: &&Function| {
+            matches!(function.key, FunctionKey::Specialised(_))
+                && compilation.world.label(&compilation.program, function.body) == "Object#subject"
+        };
+        let subject = compilation.functions().iter().find(is_subject).expect("it is specialised");
+        Ok(look(&compilation, subject))
+    });
+    result.unwrap()
+}
+
+fn repeated(definitions: &str, call: &str) -> String {
+    format!("{definitions}\n9.times {{ 9.times {{ |n| $kept = {call} }} }}")
+}
+
+/// How many instructions on the hot path of `subject` are of this kind.
+fn hot_count(definitions: &str, call: &str, is_counted: fn(&Op) -> bool) -> usize {
+    inspect(&repeated(definitions, call), |_, function| {
+        let hot = function.blocks.values().filter(|block| !block.is_cold);
+        hot.flat_map(|block| &block.insts).filter(|inst| is_counted(&inst.op)).count()
+    })
+}
+
+/// The operations and tests of the deepest loop that `subject` has.
+fn in_deepest_loop(definitions: &str, call: &str) -> (Vec<Op>, Vec<Test>) {
+    inspect(&repeated(definitions, call), |_, function| {
+        let depths = function.graph().loop_depths();
+        let deepest = depths.values().max().copied();
+        let blocks = || function.blocks.iter().filter(|(id, _)| Some(depths[*id]) == deepest);
+        let ops = blocks().flat_map(|(_, block)| &block.insts).map(|inst| inst.op.clone());
+        let tests = blocks().filter_map(|(_, block)| match block.exit {
+            ir::Exit::Branch { test, .. } => Some(test),
+            _ => None,
+        });
+        (ops.collect(), tests.collect())
+    })
+}
+
+fn mir_of(definitions: &str, call: &str) -> String {
+    inspect(&repeated(definitions, call), |compilation, function| {
+        let text = ir::print(&compilation.context(), function);
+        text.lines().filter(|line| !line.contains("= Check")).collect::<Vec<_>>().join("\n")
+    })
+}
+
+fn result_of(definitions: &str, call: &str) -> String {
+    inspect(&repeated(definitions, call), |compilation, function| {
+        let Compilation { analysis, program, world, .. } = compilation;
+        let FunctionKey::Specialised(id) = function.key else { unreachable!() };
+        analysis.describe(program, world, analysis.instances[id].result)
+    })
+}
+
+fn is_send(op: &Op) -> bool {
+    matches!(op, Op::Send(..))
+}
+
+#[test]
+fn containers_from_one_core_method_stay_apart() {
+    let source = "def subject(n) = { a: [n].map { it * 2 }, b: [n].map(&:to_s) }[:b]";
+    assert_snapshot!(result_of(source, "subject(n)"), @"");
+}
+
+#[test]
+fn tests_narrow_types() {
+    let source = "def subject(x) = x.is_a?(String) ? x : 1.5";
+    assert_snapshot!(result_of(source, "subject(n.even? ? n : 'a')"), @"");
+}
+
+#[test]
+fn a_literal_name_resolves_a_send() {
+    assert_snapshot!(result_of("def subject(n) = n.send(:to_f)", "subject(n)"), @"");
+}
+
+#[test]
+fn a_known_receiver_is_read_directly() {
+    let source = "Dog = Struct.new(:legs); def subject(dog) = dog.legs";
+    assert_snapshot!(mir_of(source, "subject(Dog.new(n))"), @"");
+}
+
+#[test]
+fn floats_stay_raw_and_ranges_remove_overflow_checks() {
+    let source = "def subject(n, x) = ((n & 255) * 3 + 1) * x * x";
+    assert_snapshot!(mir_of(source, "subject(n, 0.5)"), @"");
+}
+
+#[test]
+fn an_unknown_receiver_is_looked_up() {
+    let source = "def subject(x) = x.frobnicate";
+    assert_eq!(hot_count(source, "subject(Marshal.load(ARGV[0]))", is_send), 1);
+}
+
+#[test]
+fn a_block_is_inlined_unless_it_is_kept() {
+    let is_closure = |op: &Op| matches!(op, Op::NewClosure { .. } | Op::NewCell);
+    let summing = "def subject(n); sum = 0; n.times { sum += it }; sum; end";
+    assert_eq!(hot_count(summing, "subject(n)", is_closure), 0);
+    let keeping = "def subject(n); sum = 0; $block = proc { sum += n }; sum; end";
+    assert_eq!(hot_count(keeping, "subject(n)", is_closure), 2);
+}
+
+#[test]
+fn a_proc_that_only_a_failed_guard_needs_is_made_there() {
+    let is_closure = |op: &Op| matches!(op, Op::NewClosure { .. });
+    let source = "def subject(lists) = lists[0].map { it + 1 }";
+    assert_eq!(hot_count(source, "subject([[n]])", is_closure), 0);
+}
+
+#[test]
+fn an_object_is_taken_apart_unless_it_escapes() {
+    let is_object = |op: &Op| matches!(op, Op::NewObject { .. });
+    let point = "Point = Struct.new(:x, :y); def opaque(point) = $point = point";
+    let local = format!("{point}; def subject(n) = Point.new(n, 2).then {{ it.x * it.y }}");
+    assert_eq!(hot_count(&local, "subject(n)", is_object), 0);
+    let escaping = format!("{point}; def subject(n) = opaque(Point.new(n, 2))");
+    assert_eq!(hot_count(&escaping, "subject(n)", is_object), 1);
+}
+
+const BOX: &str = "Box = Struct.new(:step)";
+
+#[test]
+fn a_fast_loop_reads_and_tests_an_invariant_once() {
+    let subject = "def subject(box, n); n += box.step while n < 99; n; end";
+    let (ops, tests) = in_deepest_loop(&format!("{BOX}; {subject}"), "subject(Box.new(2), n)");
+    assert!(!ops.iter().any(|op| matches!(op, Op::SlotGet(_))), "{ops:?}");
+    assert_eq!(tests, [Test::Less, Test::Is(Kinds::FIXNUM)]);
+}
+
+#[test]
+fn a_read_stays_in_a_loop_that_may_change_it() {
+    let subject = "def subject(box, n); n += (box.step += 1) while n < 99; n; end";
+    let (ops, _) = in_deepest_loop(&format!("{BOX}; {subject}"), "subject(Box.new(2), n)");
+    assert!(ops.iter().any(|op| matches!(op, Op::SlotGet(_))), "{ops:?}");
+}
+
+#[test]
+fn a_method_that_may_be_redefined_keeps_its_guard() {
+    let is_guarded = |more: &str| {
+        let source = repeated(&format!("class A; def b = 1; end; def subject(a) = a.b; {more}"), "subject(A.new)");
+        inspect(&source, |_, function| function.blocks.len() > 1)
+    };
+    assert!(!is_guarded(""));
+    assert!(is_guarded("def later = A.define_method(:b) { 2 }"));
+}
