@@ -21,7 +21,7 @@ static inline void move_items(SpValue *to, const SpValue *from, int64_t count) {
         *to = *from;
     } else if (count == 2) {
         memmove(to, from, 2 * sizeof *to);
-    } else {
+    } else if (count > 0) {
         memmove(to, from, count * sizeof *to);
     }
 }

@@ -208,7 +208,6 @@ static const char *combination_of(char letter, bool for_date) {
         ['v'] = "%e-%^b-%Y",
         ['n'] = "\n",
         ['t'] = "\t",
-        ['%'] = "%",
     };
     return letter == '+' && for_date ? "%a %b %e %H:%M:%S %Z %Y" : templates[letter & 127];
 }
@@ -218,6 +217,10 @@ static bool append_combination(SpString *out, Directive directive, const Moment 
     if (directive.letter == 'Q' && for_date) {
         SpValue whole = sp_integer_multiply(moment->epoch_seconds, sp_fixnum(1000));
         append_integer(out, directive, sp_integer_add(whole, scaled_fraction(moment, 3)), 1, '0');
+        return true;
+    }
+    if (directive.letter == '%') {
+        append_word(out, directive, "%", 1);
         return true;
     }
     const char *template = directive.letter > 0 ? combination_of(directive.letter, for_date) : NULL;

@@ -262,7 +262,7 @@ module Core
     elsif Primitive.float?(best) && Primitive.float?(item)
       (sign > 0 ? item > best : item < best) || best.nan? ? item : best
     else
-      beats?(item, best, sign) ? item : best
+      beats?(best, item, -sign) ? item : best
     end
   end
 
