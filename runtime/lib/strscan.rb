@@ -24,6 +24,7 @@ class StringScanner
   end
 
   def string = @string
+  def __string = @string || raise(ArgumentError, "uninitialized StringScanner object")
   def fixed_anchor? = @fixed_anchor
 
   def string=(string)
@@ -114,7 +115,7 @@ class StringScanner
   def __match_text(text, anchored)
     @stop = -1
     @regexp = nil
-    Primitive.string_check_compatible(@string, text)
+    Primitive.string_check_compatible(__string, text)
     return false if @position + text.bytesize > @string.bytesize
 
     stop = anchored ? @position + text.bytesize : @string.bytesize
@@ -148,7 +149,7 @@ class StringScanner
       raise ArgumentError, "Unsupported integer base: #{base.inspect}, expected 10 or 16"
     end
 
-    Core.check_ascii_compatible(@string)
+    Core.check_ascii_compatible(__string)
     digits = scan(base == 10 ? /[+-]?\d+/ : /[+-]?(?:0x)?\h+/)
     @regexp = @match = nil
     digits&.to_i(base)

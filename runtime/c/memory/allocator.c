@@ -4,6 +4,8 @@
  * sweep only counts each page's marks, to free the page or to offer it for allocation again. */
 #include "memory.h"
 
+#include "../../primitives/objects.def"
+
 /* In granules. A small size is its own class; the larger ones divide a page with little waste. */
 static const uint16_t class_sizes[] = {0,  1,  2,  3,  4,   5,   6,   7,   8,   9,   10,  11,
                                        12, 13, 14, 15, 16,  20,  24,  28,  32,  40,  48,  56,
@@ -37,6 +39,10 @@ static Layout layouts[CLASS_COUNT];
 
 /* The pages and spans that have been allocated from since the last collection. */
 static SpList young_pages;
+
+/* All that has been handed out, less what was given back. */
+static size_t bytes_taken[2][CLASS_COUNT];
+static size_t spans_taken[2];
 
 static SpRun *run_of(bool for_buffers, size_t size_class) {
     bool is_inline = !for_buffers && size_class <= SP_SMALL_GRANULES;
@@ -85,6 +91,7 @@ static inline bool take_run(uint32_t page_index, SpRun *run) {
     *run = (SpRun){sp_granule_address(base + start), sp_granule_address(base + page->cursor)};
     sp_heap.young_bytes += run->end - run->next;
     sp_heap.short_runs += start > 0;
+    bytes_taken[page->holds_buffers][page->size_class] += run->end - run->next;
     return true;
 }
 
@@ -153,6 +160,7 @@ static void *allocate_span(bool for_buffers, size_t count) {
     }
     sp_list_push(&young_pages, first);
     sp_heap.young_bytes += count * SP_PAGE_BYTES;
+    spans_taken[for_buffers]++;
     return sp_granule_address(first * SP_PAGE_GRANULES);
 }
 
@@ -196,8 +204,19 @@ static void stop_pool(bool for_buffers, size_t size_class) {
         size_t granule = sp_granule_of(run->next);
         sp_heap.pages[granule / SP_PAGE_GRANULES].cursor = granule % SP_PAGE_GRANULES;
     }
+    bytes_taken[for_buffers][size_class] -= run->end - run->next;
     *run = (SpRun){NULL, NULL};
     pools[for_buffers][size_class].has_page = false;
+}
+
+Int sp_gc_allocated_objects(void) {
+    size_t count = spans_taken[false];
+    for (size_t size_class = 1; size_class < CLASS_COUNT; size_class++) {
+        const SpRun *run = run_of(false, size_class);
+        size_t used = bytes_taken[false][size_class] - (run->end - run->next);
+        count += used / (class_sizes[size_class] * SP_GRANULE_BYTES);
+    }
+    return count;
 }
 
 void sp_stop_allocation(void) {

@@ -68,6 +68,7 @@ class Fiber
   end
 
   def backtrace_locations(start = 0, length = nil)
+    Kernel.raise FiberError, "uninitialized Fiber" unless @state
     return unless alive?
 
     Core.slice_locations(Primitive.coroutine_frames(@coroutine), start, length)

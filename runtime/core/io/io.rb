@@ -336,6 +336,7 @@ class IO
   end
 
   def __release
+    __drop_pending if @pending
     Primitive.fd_disarm_guard(@guard) if @guard
     fd = @fd
     @fd = nil

@@ -118,10 +118,24 @@ class IO
   def __flush_writes
     __check_stdout(Primitive.stdout_flush) if __fd == 1
     bytes = @pending or return
-    @pending = nil
-    IO.__unflushed.delete_at(IO.__unflushed.rindex { |stream| equal?(stream) })
+    __drop_pending
     written = 0
     written += __write_chunk(bytes, written) while written < bytes.bytesize
+  ensure
+    __keep_unwritten(bytes.byteslice(written..)) if bytes && written < bytes.bytesize && !@sync
+  end
+
+  # After a failure, the next flush tries again, and so cannot succeed with bytes lost.
+  def __keep_unwritten(bytes)
+    return unless @fd
+
+    IO.__unflushed << self unless @pending
+    @pending = bytes << (@pending || "")
+  end
+
+  def __drop_pending
+    IO.__unflushed.delete_at(IO.__unflushed.rindex { |stream| equal?(stream) })
+    @pending = nil
   end
 
   def __write_chunk(bytes, start)

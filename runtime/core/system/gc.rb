@@ -56,7 +56,8 @@ module GC
     def stat(key = nil)
       count, full_count, nanoseconds, bytes = Primitive.gc_figures
       figures = { count: count, minor_gc_count: count - full_count, major_gc_count: full_count,
-                  time: nanoseconds / 1_000_000, heap_bytes: bytes }
+                  time: nanoseconds / 1_000_000, heap_bytes: bytes,
+                  total_allocated_objects: Primitive.gc_allocated_objects }
       return figures if key.nil?
       return key.update(figures) if Primitive.hash?(key)
       raise TypeError, "non-hash or symbol given" unless Primitive.symbol?(key)

@@ -16,6 +16,7 @@ module JSON
       def source = @source.dup
 
       def parse
+        raise TypeError, "uninitialized instance" unless @source
         return Primitive.json_parse(@source, 0, 100, nil) if @options.nil?
 
         limit = Core.to_long(@options.fetch(:max_nesting, 100) || 0)

@@ -79,8 +79,10 @@ module Zlib
       nil
     end
 
+    def __take_input(data) = __stream && Primitive.string_append_bytes(@input, Core.to_str(data))
+
     def __run(data, flush)
-      Primitive.string_append_bytes(@input, Core.to_str(data))
+      __take_input(data)
       until @finished
         yield @output.slice!(0, CHUNK_SIZE) while block_given? && @output.bytesize >= CHUNK_SIZE
         room = block_given? ? CHUNK_SIZE - @output.bytesize : CHUNK_SIZE * 4
@@ -168,7 +170,7 @@ module Zlib
       self
     end
 
-    def __pass_through(data) = Primitive.string_append_bytes(@output, Core.to_str(data))
+    def __pass_through(data) = __stream && Primitive.string_append_bytes(@output, Core.to_str(data))
 
     def add_dictionary(dictionary)
       @dictionaries[Zlib.adler32(dictionary)] = dictionary
@@ -186,7 +188,7 @@ module Zlib
     end
 
     def sync(data)
-      Primitive.string_append_bytes(@input, Core.to_str(data))
+      __take_input(data)
       Primitive.zlib_synchronize(__stream, @input) == 0
     end
 

@@ -29,3 +29,12 @@ p(/(?:x+x+)+y|(?>a|ab)bc/ =~ "#{"x" * 22}abc")
 
 p outcome { Marshal.load("\x04\bo:\vMethod\x00") }
 p Marshal.load("\x04\bo:\rKeyError\x06:\vframesi\x06").backtrace
+
+full = File.open("/dev/full", "w")
+full.write("kept")
+p outcome { full.flush }, outcome { full.flush }, outcome { full.close }, full.closed?
+p outcome { Fiber.allocate.backtrace }
+
+before = GC.stat(:total_allocated_objects)
+texts = Array.new(5000) { |number| number.to_s }
+p GC.stat(:total_allocated_objects) - before >= texts.size
