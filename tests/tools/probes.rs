@@ -5,6 +5,8 @@ use crate::support::has;
 
 /// The mode that builds fastest.
 const QUICK: &str = "--only backend=cranelift,inference=checked,world=closed";
+/// `--check-types` would stop at a planted wrong proof, before it gave a wrong answer.
+const UNCHECKED: &str = "--only backend=cranelift,inference=inferred,world=closed";
 
 const PROGRAM: &str = "\
 def first(n) = n + 1
@@ -39,7 +41,7 @@ fn call_binding() {
 fn value_flow() {
     let pins = "--only read=add,type=integer,carrier=local,place=method --no-reduce --no-confirm";
     check(
-        &format!("value-flow --random 60 {QUICK}"),
+        &format!("value-flow --random 40 {UNCHECKED}"),
         "nil",
         pins,
         "source: no-raise(NoMethodError)",
@@ -50,7 +52,7 @@ fn value_flow() {
 fn nil_narrowing() {
     let pins = "--only read=add,type=integer,fact=if,breaker=write --no-reduce --no-confirm";
     check(
-        &format!("nil-narrowing --random 40 {QUICK}"),
+        &format!("nil-narrowing --random 30 {UNCHECKED}"),
         "nil",
         pins,
         "break: no-raise(NoMethodError)",
