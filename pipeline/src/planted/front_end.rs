@@ -24,13 +24,12 @@ pub fn in_front_end(program: &mut Program) {
         && let Some(first) = methods.next()
     {
         change_integers(&mut program.bodies[first], |number| Literal::Float(number as f64));
-    } else if is_planted("panic") {
-        for id in
-            own.into_iter().filter(|&id| program.names.bytes(program.bodies[id].name) == b"panic")
-        {
-            let _blame = Blame(program, id);
-            panic!("this panic is planted");
-        }
+    } else if is_planted("panic")
+        && let Some(id) =
+            methods.find(|&id| program.names.bytes(program.bodies[id].name) == b"panic")
+    {
+        let _blame = Blame(program, id);
+        panic!("this panic is planted");
     }
 }
 

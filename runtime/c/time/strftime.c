@@ -238,6 +238,10 @@ static bool append_directive(SpString *out, Directive directive, const Moment *m
         append_offset(out, directive, moment);
         return true;
     }
+    if (directive.letter == '%' && directive.colons == 0) {
+        append_word(out, directive, "%", 1);
+        return true;
+    }
     return directive.colons == 0 &&
            (append_calendar(out, directive, moment) || append_clock(out, directive, moment) ||
             append_combination(out, directive, moment));

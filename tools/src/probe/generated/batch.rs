@@ -17,7 +17,7 @@ pub struct Case<'a> {
     pub template: &'a Template,
     pub row: Row,
     pub number: usize,
-    /// Decides what the row leaves to chance.
+    /// Decides what the row leaves to chance. Zero if it leaves nothing.
     pub seed: u64,
 }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::{ptr, slice};
 
 use anyhow::{Result, ensure};
-use regex_lite::Regex;
 
 use super::Sweep;
 use super::batch::{self, Case};
@@ -46,7 +45,11 @@ impl Runner<'_> {
         let bench = Workbench::new(self.settings, PROGRAM)?;
         let mut reduced: Vec<(Case, String)> = Vec::new();
         for suspect in suspects.into_iter().flatten() {
-            if reduced.iter().any(|(case, kind)| suspect.is_explained_by(case, kind)) {
+            let Suspect { case, difference, .. } = &suspect;
+            if difference.citation(&case.text("documented")).is_some() {
+                let source = batch::program(slice::from_ref(case));
+                summary.add(finding(case, suspect.difference, source.into()));
+            } else if reduced.iter().any(|(case, kind)| suspect.is_explained_by(case, kind)) {
                 summary.count("differences that an earlier finding explains", 1);
             } else {
                 summary.add(self.examine(&bench, suspect, &mut reduced)?);
@@ -95,6 +98,7 @@ impl Runner<'_> {
         }
         let (simplest, own) = simplify(bench, case.clone(), own)?;
         let mut source = batch::program(slice::from_ref(&simplest)).into_bytes();
+        // The levels of a random program do not say what is in it, so its text is shrunk instead.
         if case.seed == 0 {
             reduced.push((simplest.clone(), own.kind.clone()));
         } else {
@@ -115,21 +119,18 @@ impl Runner<'_> {
         batch: &[Case],
         mut difference: Difference,
     ) -> Result<Finding> {
-        let with_case = |others: &[Case<'_>]| -> Vec<usize> {
-            let numbers = others.iter().chain([case]).map(|other| other.number);
-            numbers.collect()
+        let with_case = |others: &[usize]| -> Vec<Case> {
+            let is_kept =
+                |other: &&Case| other.number == case.number || others.contains(&other.number);
+            batch.iter().filter(is_kept).cloned().collect()
         };
-        let pick = |numbers: Vec<usize>| -> Vec<Case> {
-            batch.iter().filter(|other| numbers.contains(&other.number)).cloned().collect()
+        let fails = |others: &[usize]| {
+            Ok(first_difference(batch::ask(bench, &with_case(others))?).is_some())
         };
-        let fails = |others: &[Case]| {
-            let verdicts = batch::ask(bench, &pick(with_case(others)))?;
-            Ok(first_difference(verdicts).is_some())
-        };
-        let needed =
-            if self.settings.no_reduce { batch.to_vec() } else { minimal_subset(batch, fails)? };
+        let all: Vec<usize> = batch.iter().map(|other| other.number).collect();
+        let needed = if self.settings.no_reduce { all } else { minimal_subset(&all, fails)? };
         difference.kind += ", only beside other cases";
-        Ok(finding(case, difference, batch::program(&pick(with_case(&needed))).into()))
+        Ok(finding(case, difference, batch::program(&with_case(&needed)).into()))
     }
 }
 
@@ -202,18 +203,12 @@ fn simplify<'a>(
     Ok((case, difference))
 }
 
-fn finding(
-    case: &Case,
-    Difference { tier, kind, details }: Difference,
-    source: Vec<u8>,
-) -> Finding {
-    let subject = case.title();
-    let details = format!("options: {}{details}", case.text("flags"));
+fn finding(case: &Case, difference: Difference, source: Vec<u8>) -> Finding {
     let rules = case.text("documented");
-    let mut rules = rules.lines().filter_map(|rule| rule.split_once(" => "));
-    match rules.find(|(pattern, _)| Regex::new(pattern).is_ok_and(|it| it.is_match(&details))) {
-        Some((_, citation)) => Finding::new(Tier::Documented, citation, &subject, &details),
-        None => Finding::new(tier, &kind, &subject, &details),
-    }
-    .with("case.rb", source)
+    let (tier, family) = match difference.citation(&rules) {
+        Some(citation) => (Tier::Documented, citation),
+        None => (difference.tier, difference.kind.as_str()),
+    };
+    let details = format!("options: {}{}", case.text("flags"), difference.details);
+    Finding::new(tier, family, &case.title(), &details).with("case.rb", source)
 }
