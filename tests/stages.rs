@@ -153,7 +153,10 @@ fn a_read_stays_in_a_loop_that_may_change_it() {
 #[test]
 fn a_method_that_may_be_redefined_keeps_its_guard() {
     let is_guarded = |more: &str| {
-        let source = repeated(&format!("class A; def b = 1; end; def subject(a) = a.b; {more}"), "subject(A.new)");
+        let source = repeated(
+            &format!("class A; def b = 1; end; def subject(a) = a.b; {more}"),
+            "subject(A.new)",
+        );
         inspect(&source, |_, function| function.blocks.len() > 1)
     };
     assert!(!is_guarded(""));

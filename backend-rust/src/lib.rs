@@ -36,7 +36,7 @@ pub struct Options {
 
 /// The text of a crate that holds these units.
 pub fn library(units: &[Unit], options: Options) -> String {
-    let module = |unit: &Unit| format!("\nmod {} {{\n{}}}\n", unit.name, print(unit, options));
+    let module = |unit: &Unit| format!("\nmod unit_{} {{\n{}}}\n", unit.name, print(unit, options));
     std::iter::once(PRELUDE.to_owned()).chain(units.iter().map(module)).collect()
 }
 

@@ -15,7 +15,7 @@ pub fn package(name: &str, units: &[Unit], options: Options) -> Vec<(String, Str
     let manifest = include_str!("templates/manifest.toml").replace("{name}", &package_name(name));
     let mut main = PRELUDE.replacen("#![no_std]", "#![no_std]\n#![no_main]", 1);
     main.push_str(include_str!("templates/main.rs"));
-    main.extend(units.iter().map(|unit| format!("mod {};\n", unit.name)));
+    main.extend(units.iter().map(|unit| format!("mod unit_{};\n", unit.name)));
 
     let mut files = vec![
         ("Cargo.toml".to_owned(), manifest),
@@ -23,7 +23,9 @@ pub fn package(name: &str, units: &[Unit], options: Options) -> Vec<(String, Str
         ("build.rs".to_owned(), include_str!("templates/build.rs").to_owned()),
         ("src/main.rs".to_owned(), main),
     ];
-    files.extend(units.iter().map(|unit| (format!("src/{}.rs", unit.name), print(unit, options))));
+    files.extend(
+        units.iter().map(|unit| (format!("src/unit_{}.rs", unit.name), print(unit, options))),
+    );
     files
 }
 

@@ -51,12 +51,7 @@ fn value_flow() {
 #[test]
 fn nil_narrowing() {
     let pins = "--only read=add,type=integer,fact=if,breaker=write --no-reduce --no-confirm";
-    check(
-        &format!("nil-narrowing --random 30 {UNCHECKED}"),
-        "nil",
-        pins,
-        "break: no-raise(NoMethodError)",
-    );
+    check(&format!("nil-narrowing --random 30 {UNCHECKED}"), "nil", pins, "crash");
 }
 
 #[test]

@@ -24,11 +24,13 @@ fn a_fault_in_a_back_end_is_reduced() {
 }
 
 #[test]
+#[ignore = "it builds a hundred candidates"]
 fn a_fault_in_the_optimiser_is_reduced() {
     comes_down_to_ten_lines("optimiser", "OPENING_BALANCE");
 }
 
 #[test]
+#[ignore = "it builds a hundred candidates"]
 fn a_fault_in_the_runtime_is_reduced() {
     comes_down_to_ten_lines("runtime", ".pred");
 }

@@ -70,8 +70,10 @@ fn verdict(rows: &[Row], has_ruby: bool) -> String {
         "the program does not do the same twice, so no layer can be named".to_owned()
     } else if rows.iter().all(|[inferred, plain]| is_wrong(inferred) && !is_wrong(plain)) {
         "the fault is in inference or the optimiser; `spinel bisect` names the decision".to_owned()
-    } else if wrong.len() == rows.len() {
+    } else if rows.iter().all(|[_, plain]| is_wrong(plain)) {
         "the fault is in the front end, the shared lowering or the runtime".to_owned()
+    } else if wrong.len() == rows.len() {
+        "there is more than one fault: in a back end, and in inference or the optimiser".to_owned()
     } else if has_ruby {
         format!("the fault is in the {} back end", wrong.join(" and "))
     } else {
