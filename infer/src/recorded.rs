@@ -23,19 +23,12 @@ impl RecordedBody {
         self.counts[block] == 0 && self.counts[dominator] >= CONVINCING_COUNT
     }
 
-    /// The heat of its hottest block.
-    pub fn heat(&self) -> Heat {
-        heat_of(self.counts.values().copied().max().unwrap_or(0))
-    }
-
     pub fn is_hot(&self) -> bool {
-        self.heat() >= heat_of(CONVINCING_COUNT)
+        self.counts.values().any(|&count| count >= CONVINCING_COUNT)
     }
 
-    /// How much hotter than the hottest each block is.
     pub fn block_heats(&self) -> IdVec<BlockId, Heat> {
-        let hottest = self.heat();
-        self.counts.values().map(|&count| heat_of(count) - hottest).collect()
+        self.counts.values().map(|&count| heat_of(count)).collect()
     }
 }
 

@@ -21,7 +21,7 @@ use crate::{Context, passes};
 /// The most instances that a generic function tests its arguments against.
 const MAX_ENTRIES: usize = 8;
 /// A larger program has this many blocks of its hottest functions, and the rest are minor.
-const MAJOR_BLOCKS: usize = 12_000;
+const MAJOR_BLOCKS: usize = 16_000;
 /// Each unit has its own names and premises, which start-up registers, so the core has few.
 const CORE_UNITS: usize = 8;
 /// The blocks that a unit of the user's has at least, and on average has beyond those.

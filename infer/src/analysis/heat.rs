@@ -8,7 +8,7 @@ use spinel_frontend::program::Program;
 
 use super::{Analysis, Instance, InstanceId};
 use crate::flow::{Flow, Flows};
-use crate::recorded::RecordedBody;
+
 
 /// Grows by one each time that a count doubles. The top level has 0.
 pub type Heat = i32;
@@ -22,7 +22,7 @@ const GUESS: Heat = -2;
 const MOST_VISITS: u8 = 3;
 
 impl Analysis {
-    /// None for an instance that nothing calls.
+    /// The heat of each instance's hottest block. None for an instance that nothing calls.
     pub fn heats(&self, program: &Program, flows: &Flows) -> IdVec<InstanceId, Option<Heat>> {
         let mut heats = IdVec::filled(None, self.instances.len());
         let mut visits = IdVec::filled(0, self.instances.len());
@@ -32,18 +32,22 @@ impl Analysis {
         };
         let mut pending: BinaryHeap<(Heat, InstanceId)> = self.roots.iter().map(of_root).collect();
         while let Some((heat, id)) = pending.pop() {
-            let recorded = flows.recorded.get(&self.instances[id].body);
-            let heat = recorded.map_or(heat, RecordedBody::heat);
-            if heats[id] >= Some(heat) || visits[id] == MOST_VISITS {
+            if visits[id] == MOST_VISITS {
                 continue;
             }
-            visits[id] += 1;
-            heats[id] = Some(heat);
             let instance = &self.instances[id];
             let (body, flow) = (&program.bodies[instance.body], flows.of(program, instance.body));
-            let blocks = recorded
-                .map_or_else(|| block_heats(instance, body, flow), RecordedBody::block_heats);
-            for (callee, change) in changes_of_heat(instance, body, &blocks) {
+            let (heat, blocks) = match flows.recorded.get(&instance.body) {
+                Some(recorded) => (0, recorded.block_heats()),
+                None => (heat, block_heats(instance, body, flow)),
+            };
+            let hottest = blocks.values().map(|block| heat + block).max();
+            if heats[id] >= hottest {
+                continue;
+            }
+            heats[id] = hottest;
+            visits[id] += 1;
+for (callee, change) in changes_of_heat(instance, body, &blocks) {
                 pending.push((heat + change, callee));
             }
         }

@@ -25,6 +25,8 @@ pub struct Hazard {
 #[derive(Default)]
 pub struct Hazards {
     methods: FxHashSet<Name>,
+    /// What a module that is included or extended somewhere might override.
+    mixed_methods: FxHashSet<Name>,
     constants: FxHashSet<Name>,
     /// Any method of these modules may change.
     modules: FxHashSet<ClassId>,
@@ -43,7 +45,10 @@ impl World {
             self.classes[class].builtin,
             Some(Integer | Float | Symbol | NilClass | TrueClass | FalseClass)
         );
+        // Nothing can be extended to come before such a class, so only what it inherits is at risk.
+        let is_own = self.lookup(class, name).is_some_and(|method| method.owner == class);
         (hazards.any_method.is_none() || is_immediate)
+            && (!hazards.mixed_methods.contains(&name) || (is_immediate && is_own))
             && !hazards.methods.contains(&name)
             && !self.ancestors(class).iter().any(|module| hazards.modules.contains(module))
     }
@@ -56,8 +61,7 @@ impl World {
     pub fn is_settled_everywhere(&self, name: Name) -> bool {
         self.hazards.any_method.is_none()
             && self.hazards.modules.is_empty()
-            && !self.hazards.methods.contains(&name)
-    }
+            && !self.hazards.methods.contains(&name) && !self.hazards.mixed_methods.contains(&name) }
 
     pub fn is_constant_settled(&self, name: Name) -> bool {
         self.hazards.any_constant.is_none() && !self.hazards.constants.contains(&name)
@@ -71,6 +75,7 @@ struct Finder<'a> {
     roles: FxHashMap<Name, Role>,
     /// Some module is mixed in where the walk did not follow.
     mixes: bool,
+ prepends: bool,
     hazards: Hazards,
 }
 
@@ -79,7 +84,7 @@ pub(super) fn find(world: &World, program: &Program, followed: &Followed) -> Haz
     let roles =
         core_methods.filter_map(|(name, method)| Some((*name, Role::of_method(program, *method)?)));
     let roles = roles.filter(|(_, role)| role.changes_classes()).collect();
-    let mut finder = Finder { world, program, roles, mixes: false, hazards: Hazards::default() };
+    let mut finder = Finder { world, program, roles, mixes: false, prepends: false, hazards: Hazards::default() };
 
     for (id, body) in program.bodies.iter().filter(|(_, body)| !program.files[body.file].is_core) {
         let definitions = single_definitions(body);
@@ -158,7 +163,8 @@ impl Finder<'_> {
             args.iter().map(|&var| symbol_in(definitions, var)).collect();
 
         match (role, names.filter(|_| !has_splat)) {
-            (Role::Include | Role::Prepend | Role::Extend, _) => self.mixes = true,
+            (Role::Include | Role::Extend, _) => self.mixes = true,
+(Role::Prepend, _) => (self.mixes, self.prepends) = (true, true),
             (Role::ChangeConstant, Some(names)) => self.hazards.constants.extend(names),
             (Role::ChangeConstant, None) => self.hazards.any_constant = Some(at),
             (Role::Evaluate, _) => {
@@ -205,7 +211,8 @@ impl Finder<'_> {
                         body.map(|body| Hazard { body, span: Span::default() });
                 }
                 if class.builtin.is_none() {
-                    self.hazards.methods.extend(class.methods.keys());
+                    self.hazards.mixed_methods.extend(class.methods.keys());
+ self.hazards.methods.extend(class.methods.keys().filter(|_| self.prepends));
                     self.hazards.constants.extend(class.constants.keys());
                 }
             }

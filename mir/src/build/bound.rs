@@ -171,13 +171,12 @@ impl<'a> Builder<'a> {
         if let Some(target) = self.universal_target(request, selector, args, predicted) {
             return (vec![target], Vec::new());
         }
-        let arms = self.candidate_arms(request.receiver, selector.name, predicted);
-        let (mut targets, mut unbound) = (Vec::new(), Vec::new());
-        for &arm in &arms {
-            match self
-                .target(request, selector, args, arm, arms.len())
-                .filter(|_| arms.len() <= self.max_arms())
-            {
+        let is_blind = frame.facts.is_some_and(|facts| facts.blind_sites.contains(&request.site));
+let arms = self.candidate_arms(request.receiver, selector.name, predicted, is_blind);
+        let (chosen, mut unbound) = self.likeliest_arms(arms);
+        let mut targets = Vec::new();
+        for &arm in &chosen {
+            match self.target(request, selector, args, arm, chosen.len()) {
                 Some(target) => targets.push(target),
                 None => unbound.push(arm),
             }

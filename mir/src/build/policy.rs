@@ -116,7 +116,7 @@ impl Builder<'_> {
         weight.saturating_mul(per_call).saturating_add(LEAST_ROOM).min(MOST_ROOM)
     }
 
-    pub fn max_arms(&self) -> usize {
+    fn max_arms(&self) -> usize {
         if self.effort >= Effort::Full && !self.context.is_core(self.function.body) {
             MAX_ARMS
         } else {
@@ -223,16 +223,28 @@ impl Builder<'_> {
             && closure.times_inlined < if is_small { 4 } else { 1 }
     }
 
-    /// The predicted arms that the receiver's proof allows, or else a guess.
-    pub fn candidate_arms(&self, receiver: Value, name: Name, predicted: &[Arm]) -> Vec<Arm> {
+    /// The predicted arms that the receiver's proof allows, and a guess if there may be others.
+    pub fn candidate_arms(&self, receiver: Value, name: Name, predicted: &[Arm], is_blind: bool) -> Vec<Arm> {
         let may_be = |kind| self.decide(kind_test(self.context, kind), &[receiver]) != Some(false);
-        let arms: Vec<Arm> =
+        let mut arms: Vec<Arm> =
             predicted.iter().copied().filter(|arm| arm.name == name && may_be(arm.kind)).collect();
-        if !arms.is_empty() {
-            return arms;
+        if arms.is_empty() || (is_blind && arms.len() < self.max_arms()) {
+            let is_new = |&kind: &Kind| may_be(kind) && arms.iter().all(|arm| arm.kind != kind);
+            let guess = self.guess_kind(self.proof(receiver), name).filter(is_new);
+            arms.extend(guess.map(|kind| Arm { kind, name, instance: None }));
         }
-        let guess = self.guess_kind(self.proof(receiver), name).filter(|&kind| may_be(kind));
-        guess.map(|kind| Arm { kind, name, instance: None }).into_iter().collect()
+        arms
+    }
+
+    /// The arms to bind, and the rest. Of too many, only the commonest built-in kinds are bound.
+    pub fn likeliest_arms(&self, arms: Vec<Arm>) -> (Vec<Arm>, Vec<Arm>) {
+        if arms.len() <= self.max_arms() {
+            return (arms, Vec::new());
+        }
+        let commonest = [Kind::Fixnum, Kind::of(Builtin::Array), Kind::of(Builtin::Hash), Kind::Float];
+        let present = commonest.into_iter().filter(|&kind| arms.iter().any(|arm| arm.kind == kind));
+        let chosen: Vec<Kind> = present.take(MAX_FRUGAL_ARMS).collect();
+        arms.into_iter().partition(|arm| chosen.contains(&arm.kind))
     }
 
     fn guess_kind(&self, proof: Proof, name: Name) -> Option<Kind> {

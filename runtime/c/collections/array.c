@@ -19,8 +19,12 @@ static inline int64_t larger(int64_t left, int64_t right) { return left > right 
 static inline void move_items(SpValue *to, const SpValue *from, int64_t count) {
     if (count == 1) {
         *to = *from;
-    } else if (count == 2) {
-        memmove(to, from, 2 * sizeof *to);
+    } else if (count >= 2 && count <= 4) {
+        SpValue first[2], last[2];
+        memcpy(first, from, sizeof first);
+        memcpy(last, from + count - 2, sizeof last);
+        memcpy(to, first, sizeof first);
+        memcpy(to + count - 2, last, sizeof last);
     } else if (count > 0) {
         memmove(to, from, count * sizeof *to);
     }
@@ -97,13 +101,15 @@ static inline SpArray *new_small_array(int64_t capacity) {
     return array;
 }
 
-SpArray *sp_new_array(int64_t capacity) {
-    if (capacity <= MAX_INLINE_ITEMS) {
-        return new_small_array(capacity == 0 ? EMPTY_CAPACITY : capacity);
-    }
+static __attribute__((noinline)) SpArray *new_large_array(int64_t capacity) {
     SpArray *array = new_small_array(0);
     move_to_buffer(array, 0, capacity);
     return array;
+}
+
+SpArray *sp_new_array(int64_t capacity) {
+    return capacity > MAX_INLINE_ITEMS ? new_large_array(capacity)
+                                       : new_small_array(capacity == 0 ? EMPTY_CAPACITY : capacity);
 }
 
 static inline void append_items(SpArray *array, const SpValue *items, int64_t count) {
@@ -241,12 +247,20 @@ Void sp_array_remove(Array array, Int start, Int count) {
     }
 }
 
-Void sp_array_reverse(Array array) {
-    for (int64_t low = 0, high = array->size - 1; low < high; low++, high--) {
-        SpValue item = array->items[low];
-        array->items[low] = array->items[high];
-        array->items[high] = item;
+static inline void reverse_items(SpValue *items, int64_t count) {
+    for (int64_t low = 0, high = count - 1; low < high; low++, high--) {
+        SpValue item = items[low];
+        items[low] = items[high];
+        items[high] = item;
     }
+}
+
+Void sp_array_reverse(Array array) { reverse_items(array->items, array->size); }
+
+Void sp_array_rotate(Array array, Int count) {
+    reverse_items(array->items, count);
+    reverse_items(array->items + count, array->size - count);
+    reverse_items(array->items, array->size);
 }
 
 static void set_items(SpValue *items, int64_t count, SpValue item) {

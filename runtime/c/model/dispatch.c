@@ -63,7 +63,7 @@ static bool is_open_to_all(SpFound found, uint64_t flags) {
     return found.visibility == SP_PUBLIC || (flags & (SP_CALL_IMPLICIT | SP_CALL_VARIABLE));
 }
 
-static bool is_callable(SpFound found, uint64_t flags, SpValue caller) {
+static inline bool is_callable(SpFound found, uint64_t flags, SpValue caller) {
     if (found.method == NULL) {
         return false;
     }
@@ -115,9 +115,9 @@ SpValue sp_call_callee(SpValue self, const SpValue *args, SpShape shape, SpValue
     return callee->code(self, args, shape, block, callee);
 }
 
-static SpFound lookup_for_call(SpValue receiver, SpValue name, uint64_t flags) {
-    SpModule *klass = sp_lookup_class(receiver);
-    return flags & SP_CALL_SEALED ? sp_lookup_sealed(klass, name) : sp_lookup(klass, name);
+static inline SpFound lookup_for_call(SpValue receiver, SpValue name, uint64_t flags) {
+    return flags & SP_CALL_SEALED ? sp_lookup_sealed(sp_lookup_class(receiver), name)
+                                  : sp_lookup_by_id(sp_class_id_of(receiver), name);
 }
 
 static __attribute__((noinline)) SpValue send_uncached(SpValue receiver, const SpValue *args,

@@ -1,15 +1,7 @@
 /* Method lookup, and the global cache behind the call sites' own. */
 #include "model.h"
 
-enum { CACHE_BITS = 11 };
-
-typedef struct CachedLookup {
-    uint64_t key;
-    uint64_t epoch;
-    SpFound found;
-} CachedLookup;
-
-static CachedLookup cache[1 << CACHE_BITS];
+SpCachedLookup sp_lookup_cache[1 << SP_LOOKUP_CACHE_BITS];
 
 static SpMethod *own_method(const SpModule *module, SpValue name) {
     return (SpMethod *)sp_table_get(&module->methods, name);
@@ -45,15 +37,12 @@ static inline SpFound search(SpAncestor *at, SpValue name,
 
 SpFound sp_search_from(SpAncestor start, SpValue name) { return search(&start, name, own_method); }
 
-SpFound sp_lookup(SpModule *klass, SpValue name) {
-    uint64_t key = (name >> 8) << 32 | klass->id;
-    uint64_t epoch = sp_symbol_info(name)->method_epoch;
-    CachedLookup *cached = &cache[(key * 0x9e3779b97f4a7c15) >> (64 - CACHE_BITS)];
-    if (cached->key != key || cached->epoch != epoch) {
-        klass->is_searched = true;
-        *cached = (CachedLookup){key, epoch, sp_search_from((SpAncestor){klass, 0}, name)};
-    }
-    return cached->found;
+SpFound sp_fill_lookup(SpCachedLookup *cached, uint64_t key, SpValue name) {
+    SpModule *klass = sp_module_of_id((uint32_t)key);
+    klass->is_searched = true;
+    SpFound found = sp_search_from((SpAncestor){klass, 0}, name);
+    *cached = (SpCachedLookup){key, sp_symbol_info(name)->method_epoch, found};
+    return found;
 }
 
 static bool is_sealed_class(const SpModule *klass) {
@@ -135,7 +124,7 @@ SpFound sp_lookup_super(SpModule *klass, const SpMethod *method) {
 }
 
 bool sp_has_core_method(SpValue value, SpValue name) {
-    SpMethod *method = sp_lookup(sp_lookup_class(value), name).method;
+    SpMethod *method = sp_lookup_by_id(sp_class_id_of(value), name).method;
     return method != NULL && method->is_core;
 }
 
@@ -154,7 +143,7 @@ Any sp_find_super_method(Any module, Any method) {
 }
 
 Bool sp_is_responding(Any object, Symbol name, Bool includes_private) {
-    SpFound found = sp_lookup(sp_lookup_class(object), name);
+    SpFound found = sp_lookup_by_id(sp_class_id_of(object), name);
     return found.method != NULL && (includes_private || found.visibility == SP_PUBLIC);
 }
 

@@ -225,8 +225,32 @@ SpValue sp_add_method(SpMethod *method, SpVisibility visibility);
 void sp_method_changed(SpModule *module, SpValue name);
 
 SpFound sp_search_from(SpAncestor start, SpValue name);
-/* As a search from the start of `klass`, but cached. */
-SpFound sp_lookup(SpModule *klass, SpValue name);
+
+enum { SP_LOOKUP_CACHE_BITS = 11 };
+
+typedef struct SpCachedLookup {
+    uint64_t key;
+    uint64_t epoch;
+    SpFound found;
+} SpCachedLookup;
+
+extern SpCachedLookup sp_lookup_cache[1 << SP_LOOKUP_CACHE_BITS];
+SpFound sp_fill_lookup(SpCachedLookup *cached, uint64_t key, SpValue name);
+
+/* As a search from the start of the class with this id, but cached. */
+static inline SpFound sp_lookup_by_id(uint32_t class_id, SpValue name) {
+    uint64_t key = (name >> 8) << 32 | class_id;
+    SpCachedLookup *cached =
+        &sp_lookup_cache[(key * 0x9e3779b97f4a7c15) >> (64 - SP_LOOKUP_CACHE_BITS)];
+    bool is_hit = cached->key == key && cached->epoch == sp_symbol_info(name)->method_epoch;
+    return __builtin_expect(is_hit, true) ? cached->found : sp_fill_lookup(cached, key, name);
+}
+
+static inline SpFound sp_lookup(SpModule *klass, SpValue name) {
+    return sp_lookup_by_id(klass->id, name);
+}
+
+
 SpFound sp_lookup_sealed(SpModule *klass, SpValue name);
 /* What `super` in `method` finds on an instance of `klass`. May collect. */
 SpFound sp_lookup_super(SpModule *klass, const SpMethod *method);

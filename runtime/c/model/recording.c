@@ -3,15 +3,21 @@
 
 /* From an event's number and a class id, in the two halves of a word, to a count. */
 static SpTable counts;
+/* Where in that table each event was last counted. */
+static SpList positions;
 
 Void sp_record_event(Int number, Any receiver) {
-    uint64_t key = (uint64_t)number << 32 | sp_class_id_of(receiver);
-    SpEntry *entry = sp_table_find(&counts, key);
-    if (entry == NULL) {
-        sp_table_set(&counts, key, 1);
-    } else {
-        entry->value++;
+    while (positions.count <= number) {
+        sp_list_push(&positions, 0);
     }
+    uint64_t key = (uint64_t)number << 32 | sp_class_id_of(receiver);
+    uint64_t *position = &positions.items[number];
+    if (*position < counts.used && counts.entries[*position].key == key) {
+        counts.entries[*position].value++;
+        return;
+    }
+    sp_table_set(&counts, key, sp_table_get(&counts, key) + 1);
+    *position = sp_table_find(&counts, key) - counts.entries;
 }
 
 Array sp_recorded_events(void) {

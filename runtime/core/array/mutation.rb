@@ -59,7 +59,8 @@ class Array
     raise IndexError, "negative length (#{length})" if length < 0
 
     start = __position(start)
-    __reach(start, Primitive.array_size(items))
+    count = Primitive.array_size(items)
+    __reach(start, count) if start > Primitive.array_size(self) - count
     Primitive.array_splice(self, start, length, items)
     replacement
   end
@@ -201,18 +202,14 @@ class Array
 
   def rotate(count = 1)
     count = Core.to_long(count)
-    size = Primitive.array_size(self)
-    return [] if size == 0
-
-    count %= size
-    rotated = Primitive.array_middle(self, count, 0)
-    Primitive.array_concat(rotated, Primitive.array_slice(self, 0, count))
-    rotated
+    Primitive.array_copy(self).rotate!(count)
   end
 
   def rotate!(count = 1)
     Core.check_frozen(self)
-    Primitive.array_replace(self, rotate(count))
+    count = Core.to_long(count)
+    size = Primitive.array_size(self)
+    Primitive.array_rotate(self, count % size) if size > 0
     self
   end
 
