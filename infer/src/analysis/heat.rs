@@ -9,7 +9,6 @@ use spinel_frontend::program::Program;
 use super::{Analysis, Instance, InstanceId};
 use crate::flow::{Flow, Flows};
 
-
 /// Grows by one each time that a count doubles. The top level has 0.
 pub type Heat = i32;
 
@@ -47,7 +46,7 @@ impl Analysis {
             }
             heats[id] = hottest;
             visits[id] += 1;
-for (callee, change) in changes_of_heat(instance, body, &blocks) {
+            for (callee, change) in changes_of_heat(instance, body, &blocks) {
                 pending.push((heat + change, callee));
             }
         }

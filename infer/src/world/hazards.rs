@@ -61,7 +61,9 @@ impl World {
     pub fn is_settled_everywhere(&self, name: Name) -> bool {
         self.hazards.any_method.is_none()
             && self.hazards.modules.is_empty()
-            && !self.hazards.methods.contains(&name) && !self.hazards.mixed_methods.contains(&name) }
+            && !self.hazards.methods.contains(&name)
+            && !self.hazards.mixed_methods.contains(&name)
+    }
 
     pub fn is_constant_settled(&self, name: Name) -> bool {
         self.hazards.any_constant.is_none() && !self.hazards.constants.contains(&name)
@@ -75,7 +77,7 @@ struct Finder<'a> {
     roles: FxHashMap<Name, Role>,
     /// Some module is mixed in where the walk did not follow.
     mixes: bool,
- prepends: bool,
+    prepends: bool,
     hazards: Hazards,
 }
 
@@ -84,7 +86,14 @@ pub(super) fn find(world: &World, program: &Program, followed: &Followed) -> Haz
     let roles =
         core_methods.filter_map(|(name, method)| Some((*name, Role::of_method(program, *method)?)));
     let roles = roles.filter(|(_, role)| role.changes_classes()).collect();
-    let mut finder = Finder { world, program, roles, mixes: false, prepends: false, hazards: Hazards::default() };
+    let mut finder = Finder {
+        world,
+        program,
+        roles,
+        mixes: false,
+        prepends: false,
+        hazards: Hazards::default(),
+    };
 
     for (id, body) in program.bodies.iter().filter(|(_, body)| !program.files[body.file].is_core) {
         let definitions = single_definitions(body);
@@ -164,7 +173,7 @@ impl Finder<'_> {
 
         match (role, names.filter(|_| !has_splat)) {
             (Role::Include | Role::Extend, _) => self.mixes = true,
-(Role::Prepend, _) => (self.mixes, self.prepends) = (true, true),
+            (Role::Prepend, _) => (self.mixes, self.prepends) = (true, true),
             (Role::ChangeConstant, Some(names)) => self.hazards.constants.extend(names),
             (Role::ChangeConstant, None) => self.hazards.any_constant = Some(at),
             (Role::Evaluate, _) => {
@@ -212,7 +221,7 @@ impl Finder<'_> {
                 }
                 if class.builtin.is_none() {
                     self.hazards.mixed_methods.extend(class.methods.keys());
- self.hazards.methods.extend(class.methods.keys().filter(|_| self.prepends));
+                    self.hazards.methods.extend(class.methods.keys().filter(|_| self.prepends));
                     self.hazards.constants.extend(class.constants.keys());
                 }
             }

@@ -172,7 +172,7 @@ impl<'a> Builder<'a> {
             return (vec![target], Vec::new());
         }
         let is_blind = frame.facts.is_some_and(|facts| facts.blind_sites.contains(&request.site));
-let arms = self.candidate_arms(request.receiver, selector.name, predicted, is_blind);
+        let arms = self.candidate_arms(request.receiver, selector.name, predicted, is_blind);
         let (chosen, mut unbound) = self.likeliest_arms(arms);
         let mut targets = Vec::new();
         for &arm in &chosen {

@@ -224,7 +224,13 @@ impl Builder<'_> {
     }
 
     /// The predicted arms that the receiver's proof allows, and a guess if there may be others.
-    pub fn candidate_arms(&self, receiver: Value, name: Name, predicted: &[Arm], is_blind: bool) -> Vec<Arm> {
+    pub fn candidate_arms(
+        &self,
+        receiver: Value,
+        name: Name,
+        predicted: &[Arm],
+        is_blind: bool,
+    ) -> Vec<Arm> {
         let may_be = |kind| self.decide(kind_test(self.context, kind), &[receiver]) != Some(false);
         let mut arms: Vec<Arm> =
             predicted.iter().copied().filter(|arm| arm.name == name && may_be(arm.kind)).collect();
@@ -241,7 +247,8 @@ impl Builder<'_> {
         if arms.len() <= self.max_arms() {
             return (arms, Vec::new());
         }
-        let commonest = [Kind::Fixnum, Kind::of(Builtin::Array), Kind::of(Builtin::Hash), Kind::Float];
+        let commonest =
+            [Kind::Fixnum, Kind::of(Builtin::Array), Kind::of(Builtin::Hash), Kind::Float];
         let present = commonest.into_iter().filter(|&kind| arms.iter().any(|arm| arm.kind == kind));
         let chosen: Vec<Kind> = present.take(MAX_FRUGAL_ARMS).collect();
         arms.into_iter().partition(|arm| chosen.contains(&arm.kind))
