@@ -3,12 +3,14 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{IsTerminal, Write};
+use std::mem::ManuallyDrop;
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
+use anstream::{eprint, eprintln};
 use anyhow::{Context, Result, ensure};
 use spinel_pipeline::{Backend, Compilation, Diagnostic, Entry};
 use spinel_tools::report::Report;
@@ -26,11 +28,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let name = PathBuf::from(&entry.path);
     let options = arguments.options()?;
     let progress = progress::show_when_slow(&options.progress);
-    let compilation = Compilation::new(Some(entry), &options)?;
+    // Freeing it piece by piece would be a tenth of a small build, just before the process ends.
+let compilation = ManuallyDrop::new(Compilation::new(Some(entry), &options)?);
     if arguments.verbose {
         options.progress.suspend(|| list_contents(&compilation));
     }
-    let Compilation { program, world, analysis, .. } = &compilation;
+    let Compilation { program, world, analysis, .. } = &*compilation;
     options.progress.suspend(|| warn(&world.signatures.warnings(program, world, analysis)));
     if arguments.warn_widen {
         let notes = Report::new(&compilation).widenings();

@@ -12,6 +12,8 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
+// Unlike that of std, this does not panic on a closed pipe.
+use anstream::eprintln;
 use clap::{Parser, Subcommand};
 use spinel_pipeline::SourceErrors;
 

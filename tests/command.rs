@@ -161,6 +161,18 @@ fn every_syntax_error_is_shown_in_its_place() {
 }
 
 #[test]
+fn a_closed_pipe_is_no_crash() {
+    let project = Project::new(&[("bad.rb", "def"), ("app.rb", HELLO)]);
+    for args in [&["bad.rb"][..], &["-S", "app.rb"]] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = project.compiler(args);
+        command.stdout(writer.try_clone().unwrap()).stderr(writer);
+        assert_eq!(command.status().unwrap().code(), Some(1));
+    }
+}
+
+#[test]
 fn what_is_missing_gets_a_plain_message() {
     let project = app(HELLO);
     assert_eq!(

@@ -68,7 +68,7 @@ module Shop : BasicObject, _Each[String]
     include Comparable
     @price: String?
     %a{pure} private def initialize: (String name, price: money, **untyped) -> void
-    def label: [T] () -> String | (singleton(Item) & _Each[T]) -> ::String
+    def label: [T] () -> String | (?(singleton(Item) & _Each[T])) -> ::String
     def self?.free: () -> Item
     def <=>: (Item) -> Integer?
     def []=: (Integer, bool) -> void | ...

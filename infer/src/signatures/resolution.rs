@@ -198,7 +198,7 @@ impl Resolver<'_> {
         if let Some(count) = counts.find(|count| !(least..=most).contains(count)) {
             let method = self.world.label(self.program, id);
             let message = format!(
-                "this signature requires {count} arguments, but `{method}` requires {least}"
+                "the required parameters are {count} here, but {least} in `{method}`"
             );
             self.out.flaws.push((place.clone(), message));
         }

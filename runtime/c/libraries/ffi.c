@@ -33,17 +33,35 @@ String sp_ffi_load(Int address, Int size) {
     return sp_new_string((const void *)address, size, SP_ENCODING_BINARY);
 }
 
-void sp_ffi_store(Int address, String bytes) { memmove((void *)address, bytes->bytes, bytes->size); }
+void sp_ffi_store(Int address, String bytes) {
+    memmove((void *)address, bytes->bytes, bytes->size);
+}
 
-Int sp_ffi_text_size(Int address, Int most) { return strnlen((const char *)address, most); }
+Int sp_ffi_text_size(Int address, Int most) {
+    const char *text = (const char *)address;
+    return most == -1 ? strlen(text) : strnlen(text, most);
+}
 
 typedef union Register {
+    int64_t word;
     double whole;
     float low_half;
 } Register;
 
+Any sp_ffi_load_raw(Int address, Int size, Bool is_float) {
+    Register raw = {0};
+    memcpy(&raw, (const void *)address, size);
+    return is_float ? sp_float(raw.whole) : sp_integer_from_i64(raw.word);
+}
+
+void sp_ffi_store_raw(Int address, Int size, Any value) {
+    Register raw = sp_is_float(value) ? (Register){.whole = sp_float_value(value)}
+                                      : (Register){.word = sp_integer_low_bits(value)};
+    memcpy((void *)address, &raw, size);
+}
+
 Float sp_ffi_to_single(Float number) {
-    Register bits = {.whole = 0};
+    Register bits = {0};
     bits.low_half = number;
     return bits.whole;
 }
@@ -128,8 +146,9 @@ static SpValue run_callback(int64_t slot, const int64_t *words, const double *fl
 #define REGISTERS                                                                                 \
     int64_t w0, int64_t w1, int64_t w2, int64_t w3, int64_t w4, int64_t w5, double f0, double f1, \
         double f2, double f3, double f4, double f5, double f6, double f7
-#define RUN_CALLBACK(slot) \
-    run_callback(slot, (int64_t[]){w0, w1, w2, w3, w4, w5}, (double[]){f0, f1, f2, f3, f4, f5, f6, f7})
+#define RUN_CALLBACK(slot)                                  \
+    run_callback(slot, (int64_t[]){w0, w1, w2, w3, w4, w5}, \
+                 (double[]){f0, f1, f2, f3, f4, f5, f6, f7})
 
 #define DEFINE_CALLBACKS(slot)                                      \
     static uint64_t word_callback_##slot(REGISTERS) {               \

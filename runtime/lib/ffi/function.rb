@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 module FFI
   # The type of a pointer to a function.
   class FunctionType < Type::Mapped

@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 module FFI
   CURRENT_PROCESS = USE_THIS_PROCESS_AS_LIBRARY = Object.new.freeze
 

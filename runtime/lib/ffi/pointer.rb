@@ -1,3 +1,6 @@
+# Specialising this for every type would take longer than compiling most programs.
+Primitive.declares :rare
+
 require "ffi/type"
 
 module FFI

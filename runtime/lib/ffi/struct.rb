@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 module FFI
   # A view of memory as a C struct.
   class Struct

@@ -1,11 +1,13 @@
+# Specialising this for every type would take longer than compiling most programs.
+Primitive.declares :rare
+
 module FFI
   # A C type: how its values are passed, and how they lie in memory.
   class Type
-    # `format` is the directive of Array#pack.
-    def initialize(name, size, format, pass, take)
+    # `pass` and `take` name helpers of spinel/ffi.rb.
+    def initialize(name, size, pass, take)
       @name = name
       @size = size
-      @format = format
       @pass = pass
       @take = take
     end
@@ -20,16 +22,18 @@ module FFI
     def __take(raw) = Primitive.send(Core, @take, raw)
 
     def __load(memory, offset)
-      raw = memory.get_bytes(offset, @size).unpack1(@format)
-      __float? ? raw : __take(raw)
+      raw = Primitive.ffi_load_raw(memory.__reach(offset, @size), @size, __float?)
+      Primitive.ffi_keep(memory)
+      __take(raw)
     end
 
     def __store(memory, offset, value)
-      raw = __float? ? Core.to_float(value) : __pass(value)
+      raw = __pass(value)
       # The copy that a String is lent as lasts only for a call.
       raise ArgumentError, "a String cannot be stored as a pointer" if Primitive.string?(raw)
 
-      memory.put_bytes(offset, [raw].pack(@format))
+      Primitive.ffi_store_raw(memory.__reach(offset, @size), @size, raw)
+      Primitive.ffi_keep(memory)
     end
 
     def self.find(type)
@@ -42,20 +46,20 @@ module FFI
       end
     end
 
-    INT8 = new(:int8, 1, "c", :ffi_pass_int8, :ffi_take_int8)
-    INT16 = new(:int16, 2, "s", :ffi_pass_int16, :ffi_take_int16)
-    INT32 = new(:int32, 4, "l", :ffi_pass_int32, :ffi_take_int32)
-    INT64 = new(:int64, 8, "q", :ffi_pass_int64, :ffi_take_int64)
-    UINT8 = new(:uint8, 1, "C", :ffi_pass_uint8, :ffi_take_uint8)
-    UINT16 = new(:uint16, 2, "S", :ffi_pass_uint16, :ffi_take_uint16)
-    UINT32 = new(:uint32, 4, "L", :ffi_pass_uint32, :ffi_take_uint32)
-    UINT64 = new(:uint64, 8, "Q", :ffi_pass_uint64, :ffi_take_uint64)
-    FLOAT = new(:float, 4, "f", :ffi_pass_float, :ffi_take_float)
-    DOUBLE = new(:double, 8, "d", :ffi_pass_double, :ffi_take_double)
-    BOOL = new(:bool, 1, "C", :ffi_pass_bool, :ffi_take_bool)
-    STRING = new(:string, 8, "Q", :ffi_pass_string, :ffi_take_string)
-    POINTER = new(:pointer, 8, "Q", :ffi_pass_pointer, :ffi_take_pointer)
-    VOID = new(:void, 1, "C", :ffi_take_void, :ffi_take_void)
+    INT8 = new(:int8, 1, :ffi_pass_int8, :ffi_take_int8)
+    INT16 = new(:int16, 2, :ffi_pass_int16, :ffi_take_int16)
+    INT32 = new(:int32, 4, :ffi_pass_int32, :ffi_take_int32)
+    INT64 = new(:int64, 8, :ffi_pass_int64, :ffi_take_int64)
+    UINT8 = new(:uint8, 1, :ffi_pass_uint8, :ffi_take_uint8)
+    UINT16 = new(:uint16, 2, :ffi_pass_uint16, :ffi_take_uint16)
+    UINT32 = new(:uint32, 4, :ffi_pass_uint32, :ffi_take_uint32)
+    UINT64 = new(:uint64, 8, :ffi_pass_uint64, :ffi_take_uint64)
+    FLOAT = new(:float, 4, :ffi_pass_float, :ffi_take_float)
+    DOUBLE = new(:double, 8, :ffi_pass_double, :ffi_take_double)
+    BOOL = new(:bool, 1, :ffi_pass_bool, :ffi_take_bool)
+    STRING = new(:string, 8, :ffi_pass_string, :ffi_take_string)
+    POINTER = new(:pointer, 8, :ffi_pass_pointer, :ffi_take_pointer)
+    VOID = new(:void, 1, :ffi_take_void, :ffi_take_void)
 
     NUMBERS = {
       int8: INT8, int16: INT16, int32: INT32, int64: INT64,

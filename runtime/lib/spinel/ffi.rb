@@ -67,7 +67,10 @@ class << Core
 
   def ffi_pass_str(value) = ffi_pass_string(value)
   def ffi_pass_binstr(value) = value.nil? ? 0 : ffi_block(to_str(value))
-  def ffi_pass_ptr(value) = Primitive.integer?(value) ? ffi_pass_int64(value) : ffi_pass_pointer(value)
+
+  def ffi_pass_ptr(value)
+    Primitive.integer?(value) ? ffi_pass_int64(value) : ffi_pass_pointer(value)
+  end
 
   def ffi_pass_pointer(value)
     return 0 if value.nil?
@@ -94,9 +97,13 @@ class << Core
   def ffi_take_void(_nothing) = nil
   def ffi_take_string(word) = ffi_take_binstr(word)
   def ffi_take_str(word) = ffi_take_binstr(word)&.force_encoding(Encoding::UTF_8)
-  def ffi_take_binstr(word) = word == 0 ? nil : FFI::Pointer.new(word).read_string
   def ffi_take_ptr(word) = word == 0 ? nil : FFI::Pointer.new(word)
   def ffi_take_pointer(word) = FFI::Pointer.new(word)
+
+  def ffi_take_binstr(word)
+    address = to_long(word)
+    Primitive.ffi_load(address, Primitive.ffi_text_size(address, -1)) unless address == 0
+  end
 
   # C was lent a copy of a String or an Array. What it wrote there goes back to the original.
   def ffi_take_back(type, given, lent)
@@ -125,7 +132,8 @@ class << Core
     number = to_int(value)
     return number if number >= least && number <= most
 
-    raise RangeError, "integer #{number} too #{number < least ? "small" : "big"} to convert to '#{type}'"
+    fault = number < least ? "small" : "big"
+    raise RangeError, "integer #{number} too #{fault} to convert to '#{type}'"
   end
 
   def ffi_refuse_pointer(value)
