@@ -29,7 +29,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let options = arguments.options()?;
     let progress = progress::show_when_slow(&options.progress);
     // Freeing it piece by piece would be a tenth of a small build, just before the process ends.
-let compilation = ManuallyDrop::new(Compilation::new(Some(entry), &options)?);
+    let compilation = ManuallyDrop::new(Compilation::new(Some(entry), &options)?);
     if arguments.verbose {
         options.progress.suspend(|| list_contents(&compilation));
     }

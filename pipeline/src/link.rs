@@ -44,10 +44,10 @@ pub fn link(
     let mut command = toolchain.command();
     command.args(toolchain.linker_flags(&arguments, cache)?).args(LINK_FLAGS);
     if !compilation.options.debug_info {
-// It only finds debugging information, and hashing for it is a tenth of the link.
-command.arg("-Wl,--build-id=none");
-}
-command.arg("-o").arg(output).args(inputs).args(arguments).arg("-lm");
+        // It only finds debugging information, and hashing for it is a tenth of the link.
+        command.arg("-Wl,--build-id=none");
+    }
+    command.arg("-o").arg(output).args(inputs).args(arguments).arg("-lm");
     if compilation.links_evaluator() {
         let unpack = |path: &Path| Ok(fs::write(path, spinel_evaluator::ARCHIVE)?);
         command.arg(cache.entry(Key::of(&"evaluator"), "a", unpack)?);

@@ -57,7 +57,7 @@ impl Solver<'_> {
         for atom in self.out.types.atoms(value).to_vec() {
             let Atom::Container(class, birth) = atom else { continue };
             let contents = self.out.contents.get(&birth);
-            let holds_unknown = contents.is_some_and(|(_, held)| self.out.types.has_any(*held));
+            let holds_unknown = contents.is_none_or(|(_, held)| self.out.types.has_any(*held));
             if let Some(choice) = choices.iter().find(|it| holds_unknown && it.class == class) {
                 self.fill(atom, choice);
             }

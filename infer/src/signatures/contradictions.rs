@@ -1,11 +1,13 @@
 //! Warns where inference sees a value that its signature rules out.
 //!
 //! Inference may see more classes than can occur, so a warning needs all of them to be wrong.
+//! It also sees only nil in a container whose contents it has missed, so nil counts only where it
+//! is written out.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use spinel_frontend::Diagnostic;
-use spinel_frontend::hir::{BodyId, Span};
+use spinel_frontend::hir::{Body, BodyId, Exit, Instr, Keywords, Literal, Op, Span, Var};
 use spinel_frontend::program::{FileId, Program};
 
 use super::{Choice, Declared, Place, Signatures};
@@ -51,18 +53,18 @@ impl Checker<'_> {
         for ((block, index), arms) in &instance.sites {
             let Some(instr) = body.blocks[*block].instrs.get(*index as usize) else { continue };
             for callee in arms.iter().filter_map(|arm| arm.instance) {
-                self.check_call(instance.body, instr.span, callee);
+                self.check_call(instance.body, instr, callee);
             }
         }
         let Some(signature) = self.signatures.methods.get(&instance.body) else { return };
-        if let Some(clash) = self.clash(&signature.result, instance.result) {
+        if let Some(clash) = self.clash(&signature.result, instance.result, returns_nil(body)) {
             let message = format!("the result of `{}` {clash}", self.label(instance.body));
             self.warn(instance.body, body.span, message, &signature.place);
         }
     }
 
     /// Looks through one method of the core library, as `new` is to `initialize`.
-    fn check_call(&mut self, caller: BodyId, span: Span, callee: InstanceId) {
+    fn check_call(&mut self, caller: BodyId, call: &Instr, callee: InstanceId) {
         let instances = &self.analysis.instances;
         let callee = &instances[callee];
         let is_core = self.program.files[self.program.bodies[callee.body].file].is_core;
@@ -73,12 +75,16 @@ impl Checker<'_> {
             for ((var, declared), &given) in
                 body.params.slots().zip(&signature.slots).zip(&target.slots)
             {
-                let Some(clash) = self.clash(declared, given) else { continue };
+                let Some(clash) =
+                    self.clash(declared, given, passes_nil(&self.program.bodies[caller], call))
+                else {
+                    continue;
+                };
                 let name =
                     body.vars[var].map(|name| self.program.names.text(name)).unwrap_or_default();
                 let message =
                     format!("the argument `{name}` of `{}` {clash}", self.label(target.body));
-                self.warn(caller, span, message, &signature.place);
+                self.warn(caller, call.span, message, &signature.place);
             }
         }
     }
@@ -86,8 +92,11 @@ impl Checker<'_> {
     fn variable_warnings(&self) -> Vec<Diagnostic> {
         let variables = self.signatures.variables.iter();
         let warnings = variables.filter_map(|(&(class, name), signature)| {
-            let clash =
-                self.clash(&signature.declared, *self.analysis.variables.get(&(class, name))?)?;
+            let clash = self.clash(
+                &signature.declared,
+                *self.analysis.variables.get(&(class, name))?,
+                false,
+            )?;
             let message = format!("`{}` {clash}", self.program.names.text(name));
             Some(self.signatures.warning(&signature.place, message))
         });
@@ -103,11 +112,12 @@ impl Checker<'_> {
     }
 
     /// "is X, but is declared Y", if no value of the type can be as declared.
-    fn clash(&self, declared: &Declared, seen: Type) -> Option<String> {
+    fn clash(&self, declared: &Declared, seen: Type, is_nil_written: bool) -> Option<String> {
         let choices = declared.as_ref()?;
         let kinds = self.analysis.types.kinds(seen);
         let fits = |kind: &Kind| choices.iter().any(|choice| self.may_be(kind.class(), choice));
-        if kinds.is_empty() || self.analysis.types.has_any(seen) || kinds.iter().any(fits) {
+        let is_unsure = kinds.is_empty() || (kinds == [Kind::Nil] && !is_nil_written);
+        if is_unsure || self.analysis.types.has_any(seen) || kinds.iter().any(fits) {
             return None;
         }
         let seen = self.union(kinds.iter().map(|kind| kind.class()));
@@ -137,4 +147,27 @@ impl Checker<'_> {
     fn label(&self, body: BodyId) -> String {
         self.world.label(self.program, body)
     }
+}
+
+fn passes_nil(body: &Body, instr: &Instr) -> bool {
+    let Op::Call(call) = &instr.op else { return false };
+    let named = match &call.args.keywords {
+        Keywords::Named(pairs) => &pairs[..],
+        _ => &[],
+    };
+    let mut args = call.args.positional.iter().chain(named.iter().map(|(_, var)| var));
+    args.any(|&var| is_nil_literal(body, var))
+}
+
+fn returns_nil(body: &Body) -> bool {
+    body.blocks.values().all(|block| match block.exit {
+        Exit::Return(var) => is_nil_literal(body, var),
+        _ => true,
+    })
+}
+
+fn is_nil_literal(body: &Body, var: Var) -> bool {
+    let instrs = body.blocks.values().flat_map(|block| &block.instrs);
+    let mut writes = instrs.filter(|instr| instr.dest == Some(var)).peekable();
+    writes.peek().is_some() && writes.all(|instr| matches!(instr.op, Op::Literal(Literal::Nil)))
 }

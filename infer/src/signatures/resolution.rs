@@ -197,9 +197,8 @@ impl Resolver<'_> {
         let mut counts = overloads.iter().filter_map(|method| method.required);
         if let Some(count) = counts.find(|count| !(least..=most).contains(count)) {
             let method = self.world.label(self.program, id);
-            let message = format!(
-                "the required parameters are {count} here, but {least} in `{method}`"
-            );
+            let message =
+                format!("the required parameters are {count} here, but {least} in `{method}`");
             self.out.flaws.push((place.clone(), message));
         }
     }

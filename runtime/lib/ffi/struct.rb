@@ -23,7 +23,7 @@ module FFI
 
       def alignment = @struct_class.alignment
       def __load(memory, offset) = @struct_class.new(memory.slice(offset, @size))
-      def __store(memory, offset, struct) = memory.put_bytes(offset, struct.to_ptr.read_bytes(@size))
+      def __store(memory, offset, other) = memory.put_bytes(offset, other.to_ptr.read_bytes(@size))
     end
 
     # An array inside a struct.
