@@ -76,7 +76,7 @@ impl<'a> Copier<'a> {
         let args = self.rename(exit.args());
         let copy_of = |block| self.blocks.get(&block).copied().unwrap_or(block);
         match exit {
-            Exit::Jump(target, _) if self.has_one_way_in(target) => {
+            Exit::Jump(target, given) if self.has_one_way_in(target) && self.are_own(&given) => {
                 let target_copy = copy_of(target);
                 self.values.extend(self.function.blocks[target].params.iter().copied().zip(args));
                 Exit::Jump(target_copy, Vec::new())
@@ -95,6 +95,13 @@ impl<'a> Copier<'a> {
         let is_ahead =
             |copy: &BlockId| matches!(self.function.blocks[*copy].exit, Exit::Unreachable);
         self.edges[&block] == 1 && self.blocks.get(&block).is_some_and(is_ahead)
+    }
+
+    /// Only these may stand for a parameter. A value from another stretch has a twin of its own,
+    /// so each use of it must be in the code when the twins are joined.
+    fn are_own(&self, originals: &[Value]) -> bool {
+        let is_constant = |value| self.function.const_of(value).is_some();
+        originals.iter().all(|&value| self.values.contains_key(&value) || is_constant(value))
     }
 
     fn define(&mut self, original: Value) -> Value {
