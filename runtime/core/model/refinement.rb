@@ -72,8 +72,11 @@ end
 
 class << self
   private def using(mod)
-    scope = Core.scope_of(Primitive.caller_frame)
-    raise "main.using is permitted only at toplevel" if scope.nil? || Primitive.method_scope?(scope)
+    frame = Primitive.caller_frame
+    scope = Core.scope_of(frame)
+    if scope.nil? || Primitive.method_scope?(scope) || !Primitive.same?(frame.receiver, self)
+      raise "main.using is permitted only at toplevel"
+    end
 
     Core.activate_refinements(scope, mod)
     self
