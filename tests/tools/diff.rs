@@ -81,6 +81,11 @@ fn own_errors() {
 }
 
 #[test]
+fn a_reader_that_leaves_early_gets_no_error() {
+    assert_eq!(against("echo 1", "puts 2").run(&format!("{DIFF} | true")).text, "");
+}
+
+#[test]
 fn another_compiler_and_another_tool_come_from_the_environment() {
     let folder = against("true", "nil")
         .with_script("other", "echo from the other >&2; exit 1")

@@ -77,6 +77,7 @@ pub fn run(words: &[OsString]) -> ExitCode {
             return ExitCode::from(if error.use_stderr() { OWN_ERROR } else { 0 });
         }
     };
+    process::end_when_output_closes();
     let status = spinel_pipeline::with_threads(|| match &tool {
         Tool::Diff(arguments) => diff::run(arguments),
         Tool::Bisect(arguments) => bisect::run(arguments),

@@ -88,6 +88,7 @@ impl Input {
 
     fn feed(&self, mut pipe: ChildStdin) -> Option<()> {
         let (lock, changed) = &**self.0.as_ref()?;
+        survive_closed_pipes();
         let mut sent = 0;
         loop {
             let received = changed.wait_while(lock.lock().ok()?, |received| {
@@ -139,6 +140,22 @@ pub fn run(mut command: Command, input: &Input, timeout: Duration) -> Result<Out
         stdout: read_back(stdout)?,
         stderr,
     })
+}
+
+/// Lets a reader such as `head` end this process quietly, as it does other commands.
+pub fn end_when_output_closes() {
+    // SAFETY: the default action runs no code of ours.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
+}
+
+/// On this thread, writing to a child that has stopped reading is only an error.
+fn survive_closed_pipes() {
+    // SAFETY: all zeros is an empty set of signals, and only this thread's mask changes.
+    unsafe {
+        let mut signals: libc::sigset_t = std::mem::zeroed();
+        libc::sigaddset(&mut signals, libc::SIGPIPE);
+        libc::pthread_sigmask(libc::SIG_BLOCK, &signals, std::ptr::null_mut());
+    }
 }
 
 /// A shell command, with `{}` standing for the path.

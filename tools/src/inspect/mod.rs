@@ -3,7 +3,6 @@
 mod dump;
 mod trace;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -161,8 +160,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         text += &dump::stage(&report, stage, arguments.method.as_deref())?;
     }
     ensure!(!text.is_empty(), "nothing matches; --instances lists the methods that are reached");
-    // A reader such as `head` may have seen enough.
-    std::io::stdout().write_all(text.as_bytes()).ok();
+    print!("{text}");
     Ok(0)
 }
 
