@@ -21,6 +21,8 @@ pub struct Settings<'a> {
     pub check_types: bool,
     /// Give functions their Ruby names, and every call a place, so that allocations have one.
     pub profile: bool,
+    /// The user's loops and blocks look out for signals and for other threads' turns.
+    pub polls: bool,
     /// Methods, as `Foo#bar` or `Foo.bar`.
     pub never_inline: &'a [String],
     pub skipped_passes: &'a [String],

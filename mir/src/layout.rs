@@ -80,6 +80,7 @@ pub mod jump {
 pub const PAYLOAD: i32 = 8;
 
 pub mod thread {
+    /// All ones while an interrupt waits.
     pub const STACK_LIMIT: i32 = 0;
     pub const UNWINDING: i32 = 8;
     pub const CALLER_FRAME: i32 = 16;

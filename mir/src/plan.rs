@@ -30,7 +30,9 @@ const MORE_UNIT_BLOCKS: u64 = 1000;
 
 /// The generic core library. It is the same for every program.
 pub fn core_units(context: &Context) -> Vec<Unit> {
-    let bodies: Vec<BodyId> = context.program.bodies.ids().collect();
+    let mut bodies: Vec<BodyId> = context.program.bodies.ids().collect();
+    // Together, the bodies that start-up runs take fewer page faults.
+    bodies.sort_by_key(|&body| !matches!(context.body(body).kind, BodyKind::File | BodyKind::Class));
     let directory = Directory::default();
     let groups = bodies.par_chunks(bodies.len().div_ceil(CORE_UNITS)).zip(core_unit_names());
     let units = groups.map(|(bodies, name)| {

@@ -14,6 +14,7 @@ mod entry_path;
 mod export;
 mod installed;
 mod internal_error;
+mod interruptions;
 mod libraries;
 mod link;
 mod objects;

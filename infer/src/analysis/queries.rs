@@ -108,12 +108,12 @@ impl Analysis {
         let mut pending: Vec<(InstanceId, u32)> =
             self.roots.iter().map(|&root| (root, 0)).collect();
         while let Some((id, depth)) = pending.pop() {
-            let depth = Some(depth.min(MAX_LOOP_DEPTH));
-            if depth <= depths[id] {
+            let depth = depth.min(MAX_LOOP_DEPTH);
+if Some(depth) <= depths[id] {
                 continue;
             }
-            depths[id] = depth;
-            let (instance, depth) = (&self.instances[id], depth.unwrap_or_default());
+            depths[id] = Some(depth);
+let instance = &self.instances[id];
             let loops = &flows.of(program, instance.body).loop_depth;
             for ((block, _), arms) in &instance.sites {
                 pending.extend(

@@ -11,8 +11,8 @@ use spinel_infer::flow::Flow;
 
 use super::Builder;
 use super::calls::Passed;
-use super::cursor::Join;
-use crate::ir::{BlockId, Exit, PlaceId, Value};
+use super::cursor::{Join, Odds};
+use crate::ir::{BlockId, Exit, PlaceId, Test, Value};
 use crate::proof::{Known, Proof};
 
 /// What a body is run with.
@@ -95,7 +95,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn enter_block(&mut self, frame: &mut Frame, id: hir::BlockId, join: Join) {
+    fn enter_block(&mut self, frame: &mut Frame<'a>, id: hir::BlockId, join: Join) {
         let live = &frame.flow.live_in[id];
         let values = if frame.flow.graph.is_loop_header(id) {
             self.enter_loop(frame, id, &join)
@@ -106,6 +106,27 @@ impl<'a> Builder<'a> {
         if frame.flow.is_cold[id] || frame.facts.is_some_and(|facts| !facts.reached[id]) {
             self.set_cold(true);
         }
+        let starts_block = id == hir::BlockId(0) && frame.body.kind == BodyKind::Block;
+        if starts_block || frame.flow.graph.is_loop_header(id) {
+            self.poll(frame, id);
+        }
+    }
+
+    /// Core methods are as atomic as CRuby's, so an interrupt waits for the user's code.
+    fn poll(&mut self, frame: &mut Frame<'a>, block: hir::BlockId) {
+        if !self.context.settings.polls || self.context.is_core(frame.given.body) {
+            return;
+        }
+        self.move_to(frame.given.body, frame.body.blocks[block].exit_span, frame.inlined_at);
+        self.with_handlers(frame, block, |this, _| {
+            let [interrupted, undisturbed] = this.split(Test::Interrupted, &[], Odds::Unlikely);
+            let mut done = Join::default();
+            done.paths.extend(undisturbed.map(|edge| (edge, Vec::new())));
+            this.cursor = interrupted;
+            this.runtime("sp_stack_check", Vec::new());
+            this.arrive(&mut done, Vec::new());
+            this.meet(done);
+        });
     }
 
     fn enter_loop(&mut self, frame: &mut Frame, id: hir::BlockId, join: &Join) -> Vec<Value> {

@@ -141,6 +141,8 @@ pub enum Test {
     /// Of a Proc.
     Lambda,
     Unwound,
+    /// A signal has come, or the thread's turn has ended.
+    Interrupted,
     /// Whether a token is a jump.
     Jump,
     /// Of a class: it has a subclass, or an instance with a singleton class.

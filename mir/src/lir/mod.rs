@@ -159,7 +159,9 @@ pub enum Inst {
         base: Operand,
         offset: i32,
     },
-    Store {
+    /// A word that a signal handler may change, and that must be read each time.
+    LoadVolatile { dest: Reg, address: Operand },
+Store {
         value: Operand,
         width: Width,
         base: Operand,
@@ -283,7 +285,7 @@ impl Inst {
             | Inst::Compare { dest, .. }
             | Inst::Checked { dest, .. }
             | Inst::Select { dest, .. }
-            | Inst::Load { dest, .. }
+            | Inst::Load { dest, .. } | Inst::LoadVolatile { dest, .. }
             | Inst::Scratch { dest, .. }
             | Inst::FramePointer { dest } => Some(dest),
         }

@@ -4,7 +4,7 @@ use super::emitter::{equal, int, unequal, word};
 use super::function::Lowering;
 use crate::ir::{Test, Value};
 use crate::layout::{self, CLASS_ID_NEVER, HeapKind, header, module};
-use crate::lir::{Address, BinaryOp, Condition, Label, Operand, Relation, Type, Width};
+use crate::lir::{Address, BinaryOp, Condition, Inst, Label, Operand, Relation, Type, Width};
 use crate::proof::Kinds;
 
 impl Lowering<'_, '_> {
@@ -42,7 +42,12 @@ impl Lowering<'_, '_> {
             Test::Inherited => {
                 unequal(self.code.load_narrow(Width::Byte, args[0], module::IS_INHERITED), int(0))
             }
-            Test::Unwound => equal(args[0], word(layout::NONE)),
+            Test::Interrupted => {
+                let address = self.thread();
+                let limit = self.code.define(Type::I64, |dest| Inst::LoadVolatile { dest, address });
+                equal(limit, word(u64::MAX))
+            }
+Test::Unwound => equal(args[0], word(layout::NONE)),
             Test::Jump => self.has_heap_kind(args[0], HeapKind::Jump),
             Test::Class(class) => {
                 self.require_pointer(args[0], possible, otherwise);

@@ -122,7 +122,8 @@ pub fn decide(
             decide_class(context, region.guarded?, proofs[0])
                 .filter(|&is_class| !is_class || region.may_merge)
         }
-        Test::Lambda | Test::Inherited | Test::Jump | Test::Ready(_) | Test::Callable(_) => None,
+        Test::Interrupted => None,
+Test::Lambda | Test::Inherited | Test::Jump | Test::Ready(_) | Test::Callable(_) => None,
     }
 }
 
