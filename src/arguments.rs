@@ -211,7 +211,8 @@ fn subcommands() -> String {
         format!("  {:11} {}\n", chore.get_name(), chore.get_about().cloned().unwrap_or_default())
     };
     let chores: String = Chore::command().get_subcommands().map(describe).collect();
-    format!("Commands (spinel COMMAND --help):\n{chores}\n{}", spinel_tools::summary())
+    let record = describe(&clap::Command::new("record").about(crate::record::ABOUT));
+    format!("Commands (spinel COMMAND --help):\n{record}{chores}\n{}", spinel_tools::summary())
 }
 
 impl Arguments {

@@ -11,6 +11,8 @@ use spinel_pipeline::{Backend, Compilation, Options, Profile, Recording};
 use crate::arguments::Arguments;
 use crate::compile::{default_output, read_entry};
 
+pub const ABOUT: &str = "Run a program once, and write a profile for --profile-use";
+
 /// Ends with the program's own status.
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (entry, program_arguments) = read_entry(arguments)?;

@@ -114,8 +114,10 @@ impl Printer<'_> {
                 ),
             ),
             Inst::Load { dest, width, base, offset } => (dest, self.memory(width, base, offset)),
-            Inst::LoadVolatile { dest, address } => (dest, format!("AT(volatile u64, {}, 0)", self.operand(address))),
-Inst::Scratch { dest, word } => (dest, format!("(u64)(scratch + {word})")),
+            Inst::LoadVolatile { dest, address } => {
+                (dest, format!("AT(volatile u64, {}, 0)", self.operand(address)))
+            }
+            Inst::Scratch { dest, word } => (dest, format!("(u64)(scratch + {word})")),
             Inst::FramePointer { dest } => (dest, "(u64)__builtin_frame_address(0)".to_owned()),
         };
         self.statement(format_args!("{dest} = {value};"))

@@ -201,10 +201,10 @@ impl Translator<'_> {
             }
             Inst::Load { width, base, offset, .. } => self.load(width, base, offset),
             Inst::LoadVolatile { address, .. } => {
-let address = self.operand(address);
-self.builder.ins().atomic_load(types::I64, MemFlagsData::trusted(), address)
-}
-Inst::Scratch { word, .. } => self.builder.ins().stack_addr(
+                let address = self.operand(address);
+                self.builder.ins().atomic_load(types::I64, MemFlagsData::trusted(), address)
+            }
+            Inst::Scratch { word, .. } => self.builder.ins().stack_addr(
                 types::I64,
                 self.scratch,
                 word as i32 * WORD_BYTES as i32,

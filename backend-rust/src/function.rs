@@ -144,8 +144,10 @@ impl Printer<'_> {
             Inst::Load { dest, width, base, offset } => {
                 (dest, format!("{} as u64", self.memory(width, base, offset)))
             }
-            Inst::LoadVolatile { dest, address } => (dest, format!("({} as *const u64).read_volatile()", self.operand(address))),
-Inst::Scratch { dest, word } => (dest, format!("scratch.wrapping_add({})", word * 8)),
+            Inst::LoadVolatile { dest, address } => {
+                (dest, format!("({} as *const u64).read_volatile()", self.operand(address)))
+            }
+            Inst::Scratch { dest, word } => (dest, format!("scratch.wrapping_add({})", word * 8)),
             Inst::FramePointer { dest } => (dest, "scratch".to_owned()),
         };
         self.assign(dest, &value);

@@ -32,7 +32,8 @@ const MORE_UNIT_BLOCKS: u64 = 1000;
 pub fn core_units(context: &Context) -> Vec<Unit> {
     let mut bodies: Vec<BodyId> = context.program.bodies.ids().collect();
     // Together, the bodies that start-up runs take fewer page faults.
-    bodies.sort_by_key(|&body| !matches!(context.body(body).kind, BodyKind::File | BodyKind::Class));
+    bodies
+        .sort_by_key(|&body| !matches!(context.body(body).kind, BodyKind::File | BodyKind::Class));
     let directory = Directory::default();
     let groups = bodies.par_chunks(bodies.len().div_ceil(CORE_UNITS)).zip(core_unit_names());
     let units = groups.map(|(bodies, name)| {

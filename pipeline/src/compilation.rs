@@ -148,7 +148,7 @@ impl<'a> Compilation<'a> {
             optimise: self.options.infer,
             check_types: self.options.check_types,
             profile: self.options.profile,
-polls: crate::interruptions::may_be_interrupted(&self.program),
+            polls: crate::interruptions::may_be_interrupted(&self.program),
             never_inline: &self.options.never_inline,
             skipped_passes: &self.options.skipped_passes,
             observer: &*self.options.observer,

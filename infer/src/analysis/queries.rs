@@ -109,11 +109,11 @@ impl Analysis {
             self.roots.iter().map(|&root| (root, 0)).collect();
         while let Some((id, depth)) = pending.pop() {
             let depth = depth.min(MAX_LOOP_DEPTH);
-if Some(depth) <= depths[id] {
+            if Some(depth) <= depths[id] {
                 continue;
             }
             depths[id] = Some(depth);
-let instance = &self.instances[id];
+            let instance = &self.instances[id];
             let loops = &flows.of(program, instance.body).loop_depth;
             for ((block, _), arms) in &instance.sites {
                 pending.extend(

@@ -160,8 +160,11 @@ pub enum Inst {
         offset: i32,
     },
     /// A word that a signal handler may change, and that must be read each time.
-    LoadVolatile { dest: Reg, address: Operand },
-Store {
+    LoadVolatile {
+        dest: Reg,
+        address: Operand,
+    },
+    Store {
         value: Operand,
         width: Width,
         base: Operand,
@@ -285,7 +288,8 @@ impl Inst {
             | Inst::Compare { dest, .. }
             | Inst::Checked { dest, .. }
             | Inst::Select { dest, .. }
-            | Inst::Load { dest, .. } | Inst::LoadVolatile { dest, .. }
+            | Inst::Load { dest, .. }
+            | Inst::LoadVolatile { dest, .. }
             | Inst::Scratch { dest, .. }
             | Inst::FramePointer { dest } => Some(dest),
         }

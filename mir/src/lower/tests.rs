@@ -44,10 +44,11 @@ impl Lowering<'_, '_> {
             }
             Test::Interrupted => {
                 let address = self.thread();
-                let limit = self.code.define(Type::I64, |dest| Inst::LoadVolatile { dest, address });
+                let limit =
+                    self.code.define(Type::I64, |dest| Inst::LoadVolatile { dest, address });
                 equal(limit, word(u64::MAX))
             }
-Test::Unwound => equal(args[0], word(layout::NONE)),
+            Test::Unwound => equal(args[0], word(layout::NONE)),
             Test::Jump => self.has_heap_kind(args[0], HeapKind::Jump),
             Test::Class(class) => {
                 self.require_pointer(args[0], possible, otherwise);

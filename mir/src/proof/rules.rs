@@ -123,7 +123,7 @@ pub fn decide(
                 .filter(|&is_class| !is_class || region.may_merge)
         }
         Test::Interrupted => None,
-Test::Lambda | Test::Inherited | Test::Jump | Test::Ready(_) | Test::Callable(_) => None,
+        Test::Lambda | Test::Inherited | Test::Jump | Test::Ready(_) | Test::Callable(_) => None,
     }
 }
 
