@@ -164,9 +164,14 @@ Any sp_plain_compare(Any left, Any right) {
 Any sp_array_plain_extreme(Array array, Int sign) {
     SpValue best = array->items[0];
     int64_t index = 1;
-    for (; index < array->size && sp_fixnum_p(best & array->items[index]); index++) {
-        int64_t item = array->items[index];
-        best = (sign > 0 ? item > (int64_t)best : item < (int64_t)best) ? (SpValue)item : best;
+    if (sp_fixnum_p(best)) {
+        /* Flipping every bit reverses the order, so one comparison serves both ways. */
+        int64_t flip = sign > 0 ? 0 : -1, greatest = (int64_t)best ^ flip;
+        for (; index < array->size && sp_fixnum_p(array->items[index]); index++) {
+            int64_t item = (int64_t)array->items[index] ^ flip;
+            greatest = item > greatest ? item : greatest;
+        }
+        best = greatest ^ flip;
     }
     for (; index < array->size; index++) {
         SpValue item = array->items[index];

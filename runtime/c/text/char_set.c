@@ -177,6 +177,21 @@ Any sp_string_count(String string, Array sets) {
     return sp_fixnum(count);
 }
 
+/* Every byte is stored, and a dropped one is overwritten, so that the loop has no branch. */
+static inline int64_t copy_kept_bytes(uint8_t *out, const SpString *string, CharSet set,
+                                      bool only_repeats) {
+    const uint8_t *bytes = string->bytes;
+    int64_t size = string->size, kept = 0;
+    uint32_t previous = SP_NO_CODE;
+    for (int64_t offset = 0; offset < size; offset++) {
+        uint8_t byte = bytes[offset];
+        out[kept] = byte;
+        kept += (only_repeats & (byte != previous)) | !contains(&set, byte);
+        previous = byte;
+    }
+    return kept;
+}
+
 /* Drops the members of the set: all of them, or only those that repeat the character before. */
 static inline SpString *drop_members(SpString *string, const SpArray *sets, bool only_repeats) {
     CharSet set;
@@ -184,12 +199,15 @@ static inline SpString *drop_members(SpString *string, const SpArray *sets, bool
         return NULL;
     }
     SpString *result = sp_empty_string(string->size, sp_encoding_of(string));
-    bool bytewise = works_on_bytes(&set, string);
+    if (works_on_bytes(&set, string)) {
+        result->size = copy_kept_bytes(result->bytes, string, set, only_repeats);
+        return result;
+    }
     uint8_t *out = result->bytes;
     SpChar character = {SP_NO_CODE, 0};
     for (int64_t offset = 0; offset < string->size; offset += character.size) {
         uint32_t previous = character.code;
-        character = unit_at(string, offset, bytewise);
+        character = sp_char_at(string, offset);
         if ((only_repeats && character.code != previous) || !contains(&set, character.code)) {
             sp_copy_bytes(out, string->bytes + offset, character.size);
             out += character.size;
@@ -270,6 +288,20 @@ static void fill_table(uint32_t table[256], SpString *from, SpString *to) {
     }
 }
 
+/* Goes on for as long as each byte stays as it is or becomes ASCII. Returns how far it came. */
+static int64_t translate_bytes(uint8_t *out, const SpString *string, const uint32_t table[256]) {
+    const uint8_t *bytes = string->bytes;
+    int64_t size = string->size, offset = 0;
+    for (; offset < size; offset++) {
+        uint32_t target = table[bytes[offset]];
+        if (target >= 0x80 && target != SP_NO_CODE) {
+            break;
+        }
+        out[offset] = target == SP_NO_CODE ? bytes[offset] : target;
+    }
+    return offset;
+}
+
 String sp_string_translate(String string, String from, String to, Bool squeeze) {
     if (!check_set(string, from, true) || !check_set(string, to, false) || !check_valid(string) ||
         sp_joint_encoding(from, to) < 0) {
@@ -279,9 +311,12 @@ String sp_string_translate(String string, String from, String to, Bool squeeze) 
     fill_table(table, from, to);
     SpString *result = sp_empty_string(string->size, sp_encoding_of(string));
     bool bytewise = sp_bytewise(string);
+    if (bytewise && !squeeze) {
+        result->size = translate_bytes(result->bytes, string, table);
+    }
     uint32_t target = SP_NO_CODE;
     SpChar character;
-    for (int64_t offset = 0; offset < string->size; offset += character.size) {
+    for (int64_t offset = result->size; offset < string->size; offset += character.size) {
         uint32_t previous = target;
         character = unit_at(string, offset, bytewise);
         target =

@@ -69,6 +69,13 @@ Any sp_string_find_last(String string, String needle, Int offset) {
     }
     int64_t last = string->size - needle->size;
     for (offset = offset < last ? offset : last; offset >= 0; offset--) {
+        if (needle->size > 0) {
+            const uint8_t *found = memrchr(string->bytes, needle->bytes[0], offset + 1);
+            if (!found) {
+                break;
+            }
+            offset = found - string->bytes;
+        }
         if (has_bytes_at(string, needle, offset) && starts_char(string, offset)) {
             return sp_fixnum(offset);
         }
