@@ -52,8 +52,9 @@ void sp_table_set(SpTable *table, uint64_t key, uint64_t value);
 void sp_table_free(SpTable *table);
 
 /* The body may delete from the table, but not add to it. */
-#define SP_EACH_ENTRY(entry, table)                                                            \
-    for (SpEntry *entry = (table)->entries; entry != (table)->entries + (table)->used; entry++) \
+#define SP_EACH_ENTRY(entry, table)                                           \
+    for (SpEntry *entry = (table)->entries;                                   \
+         entry != NULL && entry != (table)->entries + (table)->used; entry++) \
         if (entry->key != 0)
 
 #endif

@@ -92,7 +92,7 @@ static inline SpValue *bind_positional(const SpBody *body, Arguments given, SpVa
     if (body->flags & SP_BODY_REST) {
         uint64_t count = given.count > body->post_count ? given.count - body->post_count : 0;
         *slots++ = sp_array_of(given.items, count);
-        given.items += count;
+        given.items = count > 0 ? given.items + count : given.items;
         given.count -= count;
     }
     for (uint64_t index = 0; index < body->post_count; index++) {

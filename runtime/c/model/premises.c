@@ -376,7 +376,8 @@ void sp_bind_main_refs(void) {
 }
 
 void sp_register_premises(const SpUnit *unit) {
-    for (SpClassRef *ref = unit->refs; ref < unit->refs + unit->ref_count; ref++) {
+    for (uint64_t index = 0; index < unit->ref_count; index++) {
+        SpClassRef *ref = &unit->refs[index];
         add_link(&refs_by_path, ref->kind == SP_REF_MAIN ? SP_NIL : ref->path->symbol, ref);
     }
     for (uint64_t index = 0; index < unit->premise_count; index++) {

@@ -63,3 +63,4 @@ p "aÉé1".scan(/[[:upper:]]/i)
 
 high = /[\x80-\xBF]/n
 p(/#{high}+/.encoding, /#{high}+/.match?("\x81".b))
+p "ab".match(/(?=a\K)/).offset(0)

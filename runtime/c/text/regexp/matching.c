@@ -124,10 +124,16 @@ static Outcome run(SpValue regexp, SpRegexpProgram *program, int form_index, Sub
     int result = run_once(form, subject);
     Outcome outcome = result == PCRE2_ERROR_MATCHLIMIT ? run_patiently(regexp, facts, form, subject)
                                                        : outcome_of(result);
-    if (facts->has_call && outcome == MATCHED) {
+    if (outcome != MATCHED) {
+        return outcome;
+    }
+    if (facts->has_call) {
         merge_copies(facts);
     }
-    return outcome;
+    /* A \K in a look-around can put the start after the end, or before where the search began. */
+    offsets[0] = offsets[0] > offsets[1] ? offsets[1] : offsets[0];
+    offsets[0] = offsets[0] < (int64_t)subject.offset ? (int64_t)subject.offset : offsets[0];
+    return MATCHED;
 }
 
 /* Runs over a copy in UTF-8 with the same number of characters, and maps the offsets back. */
