@@ -47,9 +47,11 @@ class Array
     (1..[length, size - length].min).inject(1) { |ways, n| ways * (size - n + 1) / n }
   end
 
-  def permutation(count = nil, &)
+  def permutation(count = undefined, &)
+    arguments = Core.given(count)
+    count = arguments[0]
     unless block_given?
-      return Core.enumerator(self, :permutation, *count) { __permutation_count(count) }
+      return Core.enumerator(self, :permutation, *arguments) { __permutation_count(count) }
     end
 
     items = Primitive.array_copy(self)

@@ -27,8 +27,9 @@ class Integer
       Primitive.encoding_char(self < 128 ? Core::US_ASCII : Core::BINARY, self)
     else
       __check_char_range
-      encoding = Encoding.default_internal if Primitive.undefined?(encoding)
-      raise RangeError, "#{self} out of char range" if encoding.nil?
+      if Primitive.undefined?(encoding)
+        encoding = Encoding.default_internal || raise(RangeError, "#{self} out of char range")
+      end
 
       __char_in(Core.encoding_index(encoding))
     end

@@ -172,6 +172,7 @@ class Range
     raise RangeError, "cannot get the last element of endless range" if @end.nil?
     return @end if Primitive.undefined?(count)
     return to_a.last(count) unless __integers?
+    return [] if size == 0
 
     count = Core.to_count(count, "negative array size")
     ([@begin, __last_integer - count + 1].max..__last_integer).to_a
@@ -197,6 +198,7 @@ class Range
     raise RangeError, "cannot get the maximum of endless range" if @end.nil?
 
     has_count = !Primitive.undefined?(count)
+    Core.to_long(count) if has_count && count.nil? && !block_given?
     if has_count && !block_given? && (@begin.nil? || __integers?)
       return reverse_each.first(Core.to_count(count, "negative array size (or size too big)"))
     end

@@ -9,7 +9,7 @@ end
 p [1].collect, [1].filter!, [1].find_index, [1].detect(nil), [1].collect_concat, [1].cycle(nil)
 p({ a: 1 }.each_pair, { a: 1 }.collect, (1..2).collect, (1..2).find_all, [1].max_by(nil))
 p "a".each_line, "a".each_line(chomp: true), "a".upto("c"), 0.step(:end), Rational(1, 2).step
-p [1].repeated_permutation(:count)
+p [1].repeated_permutation(:count), [1].permutation(nil)
 
 # Keywords count as one more argument of `raise`, and as too many beside a Data's values.
 class Given < StandardError
@@ -34,6 +34,8 @@ check { (+"").bytesplice(2, 2, 1) }
 check { (+"a").scrub!("?") { "!" } }
 check { /a/.match(nil, nil) }
 check { 2.step(1, nil) { nil } }
+check { 7.chr(nil) }
+check { (1.0..2.5).max(nil) }
 check { (1..4).sum("3") }
 check { (1..4).overlap?(nil) }
 check { {}.default_proc = "text" }
@@ -41,6 +43,6 @@ check { [1].chunk_while }
 check { [1].slice_before(1) { nil } }
 
 # What CRuby does not look at.
-p "".delete(1), (+"").chomp!(1), "".lines(1), [].zip(1)
+p "".delete(1), (+"").chomp!(1), "".lines(1), [].zip(1), (3...3).last(:count)
 p "a".encode("UTF-8", nil), "é".encode("unknown", "unknown")
 p 1e20.rationalize(1), -3.14.rationalize(0.01)
