@@ -84,15 +84,18 @@ fn integers_wrap_or_raise_at_64_bits_if_asked() {
 #[test]
 fn a_bundle_brings_its_gems_and_their_data() {
     let gemspec = "Gem::Specification.new('greet', '1.0') { |s| s.summary = s.author = 'greet' }";
+    let library =
+        "GREETING = File.read(File.join(__dir__, '../data/text')), File.read(__FILE__, 5)";
+
     let project = Project::new(&[
         ("main.rb", "require 'bundler/setup'; Bundler.require; puts GREETING"),
         ("Gemfile", "gem 'greet', path: 'greet'"),
         ("greet/greet.gemspec", gemspec),
-        ("greet/lib/greet.rb", "GREETING = File.read(File.join(__dir__, '../data/text'))"),
+        ("greet/lib/greet.rb", library),
         ("greet/data/text", "hello"),
     ]);
     if has("bundle") {
         project.run("bundle", &["lock", "--local"]).success();
-        assert_eq!(ship(&project, &[]), "hello\n");
+        assert_eq!(ship(&project, &[]), "hello\nGREET\n");
     }
 }

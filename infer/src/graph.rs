@@ -15,6 +15,7 @@ pub struct Graph<N> {
     parent: IdVec<N, N>,
     /// The range of preorder numbers that each node's dominator subtree covers.
     subtree: IdVec<N, (u32, u32)>,
+    is_loop_header: IdVec<N, bool>,
     is_reducible: bool,
 }
 
@@ -27,12 +28,14 @@ impl<N: Id + Eq> Graph<N> {
             rank: IdVec::filled(UNREACHED, size),
             parent: IdVec::filled(N::from_index(0), size),
             subtree: IdVec::filled((0, 1), size),
+            is_loop_header: IdVec::filled(false, size),
             is_reducible: false,
         };
         for (rank, &node) in graph.order.iter().enumerate() {
             graph.rank[node] = rank as u32;
             for &successor in &successors[node] {
                 graph.predecessors[successor].push(node);
+                graph.is_loop_header[successor] |= graph.rank[successor] != UNREACHED;
             }
         }
         graph.find_dominators();
@@ -70,7 +73,7 @@ impl<N: Id + Eq> Graph<N> {
     }
 
     pub fn is_loop_header(&self, node: N) -> bool {
-        self.latches(node).next().is_some()
+        self.is_loop_header[node]
     }
 
     pub fn is_reducible(&self) -> bool {

@@ -35,21 +35,28 @@ impl Embedding {
         own: &[PathBuf],
     ) -> Result<Self> {
         let mut embedding = Embedding::default();
+        let entry = program.entry.map(|entry| Path::new(&program.files[entry].real_path));
+        // The application may be a gem of its own bundle.
+        let is_library = |root: &PathBuf| !entry.is_some_and(|entry| entry.starts_with(root));
         let mut roots = BTreeSet::new();
+
         for (id, file) in program.files.iter().filter(|(_, file)| !file.has_core_dialect()) {
             let path = Path::new(&file.real_path);
             if Some(id) != program.entry {
                 embedding.sources.insert(path.to_owned());
             }
+            let root = installed.and_then(|installed| library_root(installed, path));
+            let Some(root) = root.filter(is_library) else { continue };
             let text = String::from_utf8_lossy(&file.source);
+            if text.contains("__FILE__") {
+                // It may open itself, as logger does.
+                embedding.data.insert(path.to_owned());
+            }
             if text.contains("__dir__") || text.contains("__FILE__") {
-                roots.extend(installed.and_then(|installed| library_root(installed, path)));
+                roots.insert(root);
             }
         }
-        // The application may be a gem of its own bundle.
-        let entry = program.entry.map(|entry| Path::new(&program.files[entry].real_path));
-        for root in roots.iter().filter(|root| !entry.is_some_and(|entry| entry.starts_with(root)))
-        {
+        for root in &roots {
             embedding
                 .data
                 .extend(files_under(root)?.into_iter().filter(|path| is_data(root, path)));

@@ -13,6 +13,10 @@ use crate::Context;
 use crate::ir::{BlockId, ENTRY, Exit, Function, Inst, Op, RegionId, Test, Value};
 use crate::proof::{self, Facts, Kinds, Known, Proof};
 
+/// A loop's exit is not seen to be taken until its counter has widened, so loops in a row would
+/// take rounds one after another. After this many, a comparison is taken to go either way.
+const PATIENT_ROUNDS: usize = 24;
+
 struct Prover<'a> {
     context: &'a Context<'a>,
     function: &'a Function,
@@ -25,6 +29,7 @@ struct Prover<'a> {
     /// The loop headers that any round has reached.
     entered_loops: IdVec<BlockId, bool>,
     answers: IdVec<BlockId, Option<bool>>,
+    rounds: usize,
     changed: bool,
 }
 
@@ -40,6 +45,7 @@ pub fn run(context: &Context, function: &mut Function) {
         known: IdVec::default(),
         entered_loops: IdVec::filled(false, function.blocks.len()),
         answers: IdVec::filled(None, function.blocks.len()),
+        rounds: 0,
         changed: true,
     };
     let params = graph.order[1..].iter().flat_map(|&id| &function.blocks[id].params);
@@ -56,7 +62,9 @@ pub fn run(context: &Context, function: &mut Function) {
 
 impl Prover<'_> {
     fn round(&mut self) {
+        self.rounds += 1;
         self.facts = Facts::default();
+
         self.known = IdVec::filled(None, self.function.blocks.len());
         self.known[ENTRY] = Some(Known::default());
         for &id in &self.graph.order {
@@ -104,7 +112,11 @@ impl Prover<'_> {
             }
             Exit::Branch { test, args, then, otherwise } => {
                 let operands = self.proofs_of(args, known);
-                let answer = proof::decide(self.context, self.function, *test, args, &operands);
+                let is_doubted =
+                    self.rounds > PATIENT_ROUNDS && matches!(test, Test::Less | Test::LessOrEqual);
+                let answer = proof::decide(self.context, self.function, *test, args, &operands)
+                    .filter(|_| !is_doubted);
+
                 self.answers[id] = answer;
                 for (truth, target) in [(true, *then), (false, *otherwise)] {
                     if answer.is_none_or(|answer| answer == truth) {

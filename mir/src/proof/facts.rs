@@ -5,6 +5,8 @@ use crate::ir::Value;
 
 /// Forgetting older facts keeps each look-up constant in time, and costs only a repeated test.
 const MAX_FACTS_SEARCHED: usize = 64;
+/// Likewise for a join: all the calls of a long function meet where it unwinds.
+const MAX_FACTS_DROPPED: usize = 256;
 
 /// The facts that hold at some point. The default is none.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -32,13 +34,18 @@ impl Facts {
         list.take(MAX_FACTS_SEARCHED).find(|fact| fact.value == value).map(|fact| fact.proof)
     }
 
-    /// The facts that hold on both of two paths.
+    /// The facts that hold on both of two paths, or none if the paths parted long ago.
+
     pub fn common(&self, mut left: Known, mut right: Known) -> Known {
-        while left != right {
+        for _ in 0..MAX_FACTS_DROPPED {
+            if left == right {
+                return left;
+            }
+
             let later = if left.0 > right.0 { &mut left } else { &mut right };
             *later = self.head(*later).map(|fact| fact.rest).unwrap_or_default();
         }
-        left
+        Known::default()
     }
 
     fn head(&self, known: Known) -> Option<&Fact> {
