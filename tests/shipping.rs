@@ -86,7 +86,6 @@ fn a_bundle_brings_its_gems_and_their_data() {
     let gemspec = "Gem::Specification.new('greet', '1.0') { |s| s.summary = s.author = 'greet' }";
     let library =
         "GREETING = File.read(File.join(__dir__, '../data/text')), File.read(__FILE__, 5)";
-
     let project = Project::new(&[
         ("main.rb", "require 'bundler/setup'; Bundler.require; puts GREETING"),
         ("Gemfile", "gem 'greet', path: 'greet'"),

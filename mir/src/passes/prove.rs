@@ -116,7 +116,6 @@ impl Prover<'_> {
                     self.rounds > PATIENT_ROUNDS && matches!(test, Test::Less | Test::LessOrEqual);
                 let answer = proof::decide(self.context, self.function, *test, args, &operands)
                     .filter(|_| !is_doubted);
-
                 self.answers[id] = answer;
                 for (truth, target) in [(true, *then), (false, *otherwise)] {
                     if answer.is_none_or(|answer| answer == truth) {

@@ -35,13 +35,11 @@ impl Facts {
     }
 
     /// The facts that hold on both of two paths, or none if the paths parted long ago.
-
     pub fn common(&self, mut left: Known, mut right: Known) -> Known {
         for _ in 0..MAX_FACTS_DROPPED {
             if left == right {
                 return left;
             }
-
             let later = if left.0 > right.0 { &mut left } else { &mut right };
             *later = self.head(*later).map(|fact| fact.rest).unwrap_or_default();
         }
