@@ -9,7 +9,7 @@ use super::is_planted;
 pub fn in_front_end(program: &mut Program) {
     let Some(entry) = program.entry else { return };
     let own: Vec<_> = program.bodies.ids().filter(|&id| program.bodies[id].file == entry).collect();
-    let faults: [(&str, fn(&mut Body)); 5] = [
+    let faults: [super::Fault<Body>; 5] = [
         ("keywords", swap_keywords),
         ("operands", swap_operands),
         ("copy", copy_stored_strings),

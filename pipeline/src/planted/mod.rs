@@ -8,6 +8,9 @@ use spinel_mir::ir::{Const, Exit, Function, Intrinsic, Op, Premise, Test};
 use spinel_mir::lir::{Inst, UnaryOp, Unit};
 use spinel_mir::proof::Kinds;
 
+/// Its name, and how to plant it.
+type Fault<T> = (&'static str, fn(&mut T));
+
 pub use front_end::in_front_end;
 
 fn is_planted(layer: &str) -> bool {
@@ -24,7 +27,7 @@ pub fn in_runtime(mut core_files: Vec<(String, Vec<u8>)>) -> Vec<(String, Vec<u8
 }
 
 pub fn in_optimiser(mut functions: Vec<Function>) -> Vec<Function> {
-    let faults: [(&str, fn(&mut Function)); 3] =
+    let faults: [Fault<Function>; 3] =
         [("optimiser", misbind_constant), ("nil", take_nil_for_a_number), ("mask", mask_wrongly)];
     for (_, plant) in faults.into_iter().filter(|(name, _)| is_planted(name)) {
         functions.iter_mut().for_each(plant);
