@@ -45,7 +45,8 @@ end
 def settled(result) = result.is_a?(Enumerator) ? [result.size, result.first(6)] : result
 
 # Here a missing method is often the right answer, as for `[nil].sum`.
-Fuzz.run(refusals: Fuzz::REFUSALS + [StandardError]) do
+# `pack("p")` is not implemented.
+Fuzz.run(refusals: Fuzz::REFUSALS + [StandardError, NotImplementedError]) do
   kind = Fuzz.pick(RECEIVERS)
   receiver = Fuzz.send(kind)
   name = Fuzz.pick(NAMES[receiver.class])
