@@ -5,9 +5,10 @@
 fn nested_cargo(package: &str, profile: &str, target_folder: &Path) -> Result<Command> {
     let home = env::var_os("CARGO_HOME").map(PathBuf::from);
     let home = home.or_else(|| Some(env::home_dir()?.join(".cargo"))).unwrap_or_default();
-    let flag = format!("--remap-path-prefix={}=crates", home.join("registry/src").display());
+    let flags = [(&*home.join("registry/src"), "crates"), (target_folder, "generated")]
+        .map(|(folder, name)| format!("--remap-path-prefix={}={name}", folder.display()));
     let mut cargo = Command::new(env::var("CARGO")?);
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", flag).env_remove("RUSTC_WORKSPACE_WRAPPER");
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")).env_remove("RUSTC_WORKSPACE_WRAPPER");
     cargo.args(["rustc", "--locked", "--package", package, "--profile", profile]);
     cargo.args(["--crate-type=staticlib", "--target", &env::var("TARGET")?]);
     cargo.arg("--target-dir").arg(target_folder);

@@ -5,7 +5,7 @@
 
 #include "model.h"
 
-enum { USUAL_DEPTH = 128 };
+enum { USUAL_DEPTH = 128, SCANS_BEFORE_SORTING = 200 };
 
 extern const SpCallRange __start_sp_calls[] __attribute__((weak));
 extern const SpCallRange __stop_sp_calls[] __attribute__((weak));
@@ -78,19 +78,37 @@ static int compare_with_range(const void *key, const void *element) {
     return (address > (uintptr_t)range->start + range->size) - (address <= range->start);
 }
 
-const SpPlace *sp_place_of(uintptr_t return_address) {
+static const SpCallRange *scan_calls(uintptr_t address) {
+    for (const SpCallRange *range = __start_sp_calls; range < __stop_sp_calls; range++) {
+        if (address - range->start - 1 < range->size) {
+            return range;
+        }
+    }
+    return NULL;
+}
+
+/* Sorting takes as long as many scans, and most programs ask for only a few places. */
+static const SpCallRange *find_call(uintptr_t address) {
     static SpCallRange *sorted;
+    static int scans;
     size_t count = __stop_sp_calls - __start_sp_calls;
-    if (count == 0) {
-        return NULL;
+    if (scans < SCANS_BEFORE_SORTING) {
+        scans++;
+        return scan_calls(address);
     }
     if (sorted == NULL) {
         size_t bytes = count * sizeof *sorted;
         sorted = memcpy(sp_resize(NULL, bytes), __start_sp_calls, bytes);
         qsort(sorted, count, sizeof *sorted, compare_starts);
     }
-    const SpCallRange *range =
-        bsearch(&return_address, sorted, count, sizeof *sorted, compare_with_range);
+    return bsearch(&address, sorted, count, sizeof *sorted, compare_with_range);
+}
+
+const SpPlace *sp_place_of(uintptr_t return_address) {
+    if (__stop_sp_calls - __start_sp_calls == 0) {
+        return NULL;
+    }
+    const SpCallRange *range = find_call(return_address);
     return range == NULL ? sp_interpreted_place(return_address)
                          : (const SpPlace *)(uintptr_t)range->place;
 }
@@ -99,7 +117,8 @@ const SpPlace *sp_place_of(uintptr_t return_address) {
 static bool is_built_in(const SpBody *body) {
     static const char folder[] = "/<spinel>/";
     SpText path = body->path->text;
-    bool is_bundled = path.size >= sizeof folder && memcmp(path.bytes, folder, sizeof folder - 1) == 0;
+    bool is_bundled =
+        path.size >= sizeof folder && memcmp(path.bytes, folder, sizeof folder - 1) == 0;
     return is_bundled || body->flags & SP_BODY_CORE;
 }
 
