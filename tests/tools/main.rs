@@ -1,10 +1,10 @@
 //! The tools, end to end. Tests that need CRuby say that they skip where there is none.
 
 mod bisect;
-mod decision_files;
 mod diff;
 mod doctor;
 mod folder;
+mod fuzzed_files;
 mod inspect;
 mod probes;
 mod reduce;
