@@ -36,8 +36,8 @@ impl Case<'_> {
     }
 
     /// Cases can share a program if this is the same.
-    pub fn mode(&self) -> [String; 2] {
-        ["flags", "prelude"].map(|name| self.text(name))
+    pub fn mode(&self) -> [String; 3] {
+        ["flags", "prelude", "batch"].map(|name| self.text(name))
     }
 }
 

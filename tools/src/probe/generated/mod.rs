@@ -8,6 +8,8 @@ pub mod random;
 mod runner;
 mod template;
 
+use std::num::NonZeroUsize;
+
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
@@ -43,9 +45,9 @@ pub struct Sweep {
     /// Take every N-th case from the I-th, counting from 0
     #[arg(long, value_name = "I/N", default_value = "0/1", value_parser = parse_shard)]
     shard: (usize, usize),
-    /// How many cases to compile in one program
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..))]
-    batch: u16,
+    /// How many cases to compile in one program [default: 100; fewer for random]
+    #[arg(long, value_name = "N")]
+    batch: Option<NonZeroUsize>,
     /// Take a difference as its case's own, without building the case alone
     #[arg(long)]
     no_confirm: bool,
@@ -78,6 +80,10 @@ fn run_templates(templates: &[Template], sweep: &Sweep, settings: &Settings) -> 
 }
 
 impl Sweep {
+    fn batch(&self, template: &Template) -> usize {
+        self.batch.map_or_else(|| template.number("batch"), usize::from)
+    }
+
     fn rows(&self, template: &Template, rng: &mut Rng, summary: &mut Summary) -> Result<Vec<Row>> {
         let space = Space::new(template, &self.only)?;
         if let Some(count) = self.random {
@@ -86,7 +92,7 @@ impl Sweep {
         let all: Vec<usize> = (0..template.factors.len()).collect();
         let strength: usize = match self.strength {
             Some(strength) => strength.into(),
-            None => template.expand("strength", &Row::new(), 0, 0).trim().parse()?,
+            None => template.number("strength"),
         };
         let close: Vec<usize> = match &self.strength3 {
             Some(names) => {

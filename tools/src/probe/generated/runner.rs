@@ -35,8 +35,10 @@ impl Runner<'_> {
         Ruby::find(&self.settings.ruby)?;
         let by_mode = self.group_by_mode(cases, &mut summary);
         ensure!(!by_mode.is_empty(), "no case has those levels");
-        let batches: Vec<&[Case]> =
-            by_mode.values().flat_map(|cases| cases.chunks(self.sweep.batch.into())).collect();
+        let batches: Vec<&[Case]> = by_mode
+            .values()
+            .flat_map(|cases| cases.chunks(self.sweep.batch(cases[0].template)))
+            .collect();
         summary.count("programs built for them", batches.len());
         let suspects = self.settings.map("program", &batches, |batch| {
             suspects_in(&Workbench::new(self.settings, PROGRAM)?, batch)
@@ -63,7 +65,7 @@ impl Runner<'_> {
         &self,
         cases: Vec<Case<'a>>,
         summary: &mut Summary,
-    ) -> BTreeMap<[String; 2], Vec<Case<'a>>> {
+    ) -> BTreeMap<[String; 3], Vec<Case<'a>>> {
         let (shard, shards) = self.sweep.shard;
         let mut by_mode: BTreeMap<_, Vec<Case>> = BTreeMap::new();
         for case in cases.into_iter().filter(|case| case.number % shards == shard) {

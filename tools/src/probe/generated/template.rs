@@ -10,6 +10,7 @@
 //!
 //! `«name»` stands for the text of a section's level, or for a text of the section `[texts]`.
 //! `«name words»` passes words that the text, and whatever it expands, sees as `«it»`.
+//! A name may itself hold a reference: `«inner_«it»»`.
 //! `«trim words»` drops a trailing comma. `_N` is the number of the case.
 //!
 //! A section that is no factor gives a random level at each use, weighted by its name if that is
@@ -157,6 +158,11 @@ impl Template {
         lines.map(|line| format!("{line}\n")).collect()
     }
 
+    /// One of the `[texts]` that is a setting.
+    pub fn number(&self, name: &str) -> usize {
+        self.texts[name].parse().expect("a setting is a number")
+    }
+
     /// `factor=level` for each factor that is not at its simplest.
     pub fn describe(&self, row: &Row) -> String {
         let chosen = self.factors.iter().zip(row).filter(|(_, level)| **level != 0);
@@ -194,7 +200,10 @@ impl Expander<'_> {
                     let words = self.expand(words, it);
                     self.reference(name, &words)
                 }
-                None => self.reference(inside, it),
+                None => {
+                    let name = self.expand(inside, it);
+                    self.reference(&name, it)
+                }
             };
             let line = result.rsplit('\n').next().unwrap_or_default();
             let indent = " ".repeat(line.len() - line.trim_start().len());
