@@ -42,7 +42,7 @@ class Array
     return index if index >= 0
 
     size = Primitive.array_size(self)
-    raise IndexError, "index #{index} too small for array; minimum: -#{size}" if index < -size
+    raise IndexError, "index #{index} too small for array; minimum: #{-size}" if index < -size
 
     index + size
   end

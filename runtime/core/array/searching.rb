@@ -146,7 +146,7 @@ class Array
     block_given? ? __extreme(1, &) : __extreme_item(1)
   end
 
-  def minmax(&) = [min(&), max(&)]
+  def minmax(&) = block_given? ? __minmax(self, &) : [min, max]
 
   # The cases of two and three items leave `[a, b].max` no need of an Array.
   def __extreme_item(sign)

@@ -134,10 +134,7 @@ module Enumerable
     Primitive.undefined?(best) ? nil : best
   end
 
-  def minmax(&)
-    items = __items
-    [items.__extreme(-1, &), items.__extreme(1, &)]
-  end
+  def minmax(&) = __minmax(__items, &)
 
   def min_by(count = undefined, &)
     return __enumerator(:min_by, *Core.given(count)) unless block_given?
@@ -171,7 +168,26 @@ module Enumerable
 
     keyed = []
     each { |packed| Primitive.array_push(keyed, [yield(packed), packed]) }
-    [-1, 1].map { |sign| keyed.__extreme_by(sign) { |key, _| key }&.last }
+    __minmax(keyed) { |left, right| Core.compare(left[0], right[0]) }.map { |pair| pair&.last }
+  end
+
+  # Orders each pair of items first, which takes three comparisons where `min` and `max` take four.
+  def __minmax(items, &)
+    least = most = nil
+    index = 0
+    while index < Primitive.array_size(items)
+      low = high = Primitive.array_at(items, index)
+      if index + 1 < Primitive.array_size(items)
+        other = Primitive.array_at(items, index + 1)
+        order = block_given? ? Core.order_of(yield(low, other), low, other) : Core.compare(low, other)
+        low = other if order > 0
+        high = other if order < 0
+      end
+      least = low if index == 0 || Core.beats?(low, least, -1, &)
+      most = high if index == 0 || Core.beats?(high, most, 1, &)
+      index += 2
+    end
+    [least, most]
   end
 
   def sort(&) = Core.sort(__items, &)

@@ -34,7 +34,8 @@ class String
       match = $~ = index.__search(self, 0)
       match && match[Primitive.undefined?(length) ? 0 : match.__number(length)]
     elsif !Primitive.undefined?(length)
-      Primitive.string_slice(self, Core.to_long(index), Core.to_long(length))
+      length = Core.to_long(length)
+      Primitive.string_slice(self, Core.to_long(index), length)
     elsif Primitive.string?(index)
       Primitive.string_copy(index) if Primitive.string_find(self, index, 0)
     else
@@ -44,6 +45,9 @@ class String
 
   def []=(index, length = undefined, replacement)
     Primitive.pass_frame
+    # CRuby converts the length before the position.
+    is_counted = !Primitive.undefined?(length) && !Primitive.kind_of?(index, Regexp)
+    length = Core.to_long(length) if is_counted
     offset, size = __span(index, length) do |error|
       # With a position, CRuby looks at the replacement first.
       Core.to_str(replacement) if Primitive.kind_of?(index, Numeric)
@@ -177,7 +181,10 @@ class String
     end
 
     by_range = arguments.size == 2 || (arguments.size == 3 && !Primitive.integer?(arguments[0]))
-    arguments[2] = Core.to_str(arguments[2]) unless by_range
+    unless by_range
+      index, size, source = arguments
+      arguments[0, 3] = Core.to_long(index), Core.to_long(size), Core.to_str(source)
+    end
     offset, size = __byte_span(arguments.shift(by_range ? 1 : 2))
     source = Core.to_str(arguments.shift)
     source = source.byteslice(*source.__byte_span(arguments)) unless arguments.empty?

@@ -46,3 +46,14 @@ check { [1].slice_before(1) { nil } }
 p "".delete(1), (+"").chomp!(1), "".lines(1), [].zip(1), (3...3).last(:count)
 p "a".encode("UTF-8", nil), "é".encode("unknown", "unknown")
 p 1e20.rationalize(1), -3.14.rationalize(0.01)
+check { (+"text")[:start, "length"] = 1 }
+check { "text"[:start, "length"] }
+check { (+"text").bytesplice(0, "length", 1) }
+check { [][-1] = 1 }
+
+# Which items are compared, and which of two equal ones is kept.
+compared = []
+p [3, 1, 4, 1.0, 5, 5.0, 2].minmax { |a, b| compared << [a, b]; a <=> b }, compared
+p %w[bb aa c d ee].minmax_by(&:size), [].minmax_by(&:size), [7].each.minmax
+check { [1, "a"].each.minmax }
+check { [1, "a"].minmax_by { it } }
