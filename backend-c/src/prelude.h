@@ -14,7 +14,7 @@ typedef long i64;
 #define COLD __attribute__((cold))
 #endif
 
-#define AT(type, base, offset) (*(type *)((base) + (offset)))
+#define AT(type, base, offset) (*(type *)((char *)(base) + (offset)))
 #define TO_BITS(number) ((union { double from; u64 to; }){.from = (number)}.to)
 #define TO_DOUBLE(bits) ((union { u64 from; double to; }){.from = (bits)}.to)
 #define ROTATE(bits, count) ((u64)(bits) << (count) | (u64)(bits) >> (-(count) & 63))

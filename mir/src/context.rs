@@ -11,7 +11,7 @@ use spinel_infer::world::World;
 use crate::Observer;
 use crate::decisions::{Decision, Decisions};
 use crate::effort::{self, Effort};
-use crate::intrinsics::Understood;
+use crate::intrinsics::{Intrinsic, Understood};
 
 #[derive(Clone, Copy)]
 pub struct Settings<'a> {
@@ -68,6 +68,12 @@ impl<'a> Context<'a> {
 
     pub fn is_core(&self, id: BodyId) -> bool {
         self.program.is_core(id)
+    }
+
+    pub(crate) fn primitive_of(&self, intrinsic: Intrinsic) -> PrimitiveId {
+        let wanted = Some(Understood::Intrinsic(intrinsic));
+        let found = self.understood.iter().find(|(_, understood)| **understood == wanted);
+        found.expect("each intrinsic is declared").0
     }
 
     /// Asks the registry about an optimisation at `span` of `body`.

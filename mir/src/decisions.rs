@@ -28,13 +28,17 @@ pub enum Decision {
     DeferAllocation,
     /// Keep an object that does not escape in registers.
     Scalarise,
+    /// Reuse what was read, stored or worked out earlier.
+    Forward,
+    /// Work out at once what a loop that only counts would come to.
+    CountLoop,
     /// Give a loop or a function a copy that cold paths never rejoin.
     Version,
     UnboxFloats,
 }
 
 impl Decision {
-    pub const ALL: [Decision; 13] = [
+    pub const ALL: [Decision; 15] = [
         Decision::Specialise,
         Decision::BindCall,
         Decision::InlineMethod,
@@ -46,6 +50,8 @@ impl Decision {
         Decision::SinkAllocation,
         Decision::DeferAllocation,
         Decision::Scalarise,
+        Decision::Forward,
+        Decision::CountLoop,
         Decision::Version,
         Decision::UnboxFloats,
     ];
@@ -67,6 +73,8 @@ impl Decision {
             Decision::SinkAllocation => "sink-allocation",
             Decision::DeferAllocation => "defer-allocation",
             Decision::Scalarise => "scalarise",
+            Decision::Forward => "forward",
+            Decision::CountLoop => "count-loop",
             Decision::Version => "version",
             Decision::UnboxFloats => "unbox-floats",
         }

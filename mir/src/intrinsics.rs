@@ -37,7 +37,7 @@ pub enum Intrinsic {
     SlotPut,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Understood {
     Intrinsic(Intrinsic),
     Test(Test),
@@ -51,6 +51,16 @@ pub enum Understood {
     FillSlots,
     FillFromKeywords,
     IsCoreMethod,
+    LiteralRange,
+}
+
+impl Intrinsic {
+    /// Whether it works a number out from two Fixnums.
+    pub fn is_fixnum_arithmetic(self) -> bool {
+        use Intrinsic::*;
+        matches!(self, Add | Subtract | Multiply | Divide | Modulo)
+            || matches!(self, And | Or | Xor | ShiftLeft | ShiftRight)
+    }
 }
 
 impl Understood {
@@ -64,6 +74,7 @@ impl Understood {
             "fill_slots" => Some(Understood::FillSlots),
             "record_fill_from" => Some(Understood::FillFromKeywords),
             "is_core_method" => Some(Understood::IsCoreMethod),
+            "literal_range" => Some(Understood::LiteralRange),
             "allocate" => Some(Understood::Allocate),
             "destructure" => Some(Understood::Destructure),
             _ => None,

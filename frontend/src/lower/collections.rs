@@ -83,17 +83,19 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn range_literal(&mut self, node: &RangeNode) -> Op {
-        let build = |this: &mut Self| {
-            let args = [
-                this.optional_value(node.left()),
-                this.optional_value(node.right()),
-                this.body.literal(boolean(node.is_exclude_end())),
-            ];
-            this.helper_op("range", &args)
-        };
+        let parts = [
+            self.optional_value(node.left()),
+            self.optional_value(node.right()),
+            self.body.literal(boolean(node.is_exclude_end())),
+        ];
         let is_constant = node.left().into_iter().chain(node.right()).all(|end| {
             matches!(self.constant_literal(&end), Some(Literal::Fixnum(_) | Literal::Nil))
         });
-        if is_constant { self.once(build) } else { build(self) }
+        if !is_constant {
+            return self.helper_op("range", &parts);
+        }
+        let range = self.once(|this| this.helper_op("range", &parts));
+        let range = self.body.emit(range);
+        self.primitive_op("literal_range", &[&[range], &parts[..]].concat())
     }
 }

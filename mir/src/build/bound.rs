@@ -217,6 +217,12 @@ impl<'a> Builder<'a> {
             return None;
         }
         let method = world.lookup_universal(name).filter(|method| method.is_public)?;
+        // Its own calls can be bound only for one predicted receiver at a time.
+        let makes_calls =
+            method.code.body().is_some_and(|body| self.context.flow(body).makes_calls);
+        if makes_calls && (2..=self.max_arms()).contains(&predicted.len()) {
+            return None;
+        }
         let instance =
             predicted.first().and_then(|arm| arm.instance).filter(|_| predicted.len() == 1);
         let action = self.action(request, method, args, instance, 1)?;

@@ -81,6 +81,8 @@ struct Builder<'a> {
     /// The objects made here, each with the epoch in which it was made.
     fresh: FxHashMap<Value, (u32, Fresh)>,
     epochs: u32,
+    /// The slots of each literal Range.
+    literal_slots: FxHashMap<Value, Vec<Value>>,
 }
 
 /// `entries` lists the instances that a generic function may hand over to.
@@ -105,6 +107,7 @@ pub fn build(context: &Context, key: FunctionKey, entries: &[InstanceId]) -> Fun
         unboxed: FxHashMap::default(),
         fresh: FxHashMap::default(),
         epochs: 0,
+        literal_slots: FxHashMap::default(),
     };
     builder.build_function(entries);
     builder.function

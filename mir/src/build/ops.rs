@@ -10,7 +10,7 @@ use spinel_infer::world::ClassId;
 use super::frame::Frame;
 use super::{Builder, Closure};
 use crate::decisions::Decision;
-use crate::ir::{Const, Op, Value};
+use crate::ir::{Const, Op, StoreChecks, Value};
 use crate::layout::{self, thread};
 use crate::proof::Proof;
 
@@ -164,7 +164,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn ivar_get(&mut self, object: Value, name: Name) -> Value {
+        let literal = self.literal_slots.get(&object);
         let op = match self.slot_of(object, name) {
+            Some(index) if let Some(&slot) = literal.and_then(|slots| slots.get(index)) => {
+                return slot;
+            }
             Some(index) => Op::SlotGet(index),
             None if self.proved_module(object).is_some() => Op::ModuleVariableGet(name),
             None => Op::IvarGet(name),
@@ -174,7 +178,7 @@ impl<'a> Builder<'a> {
 
     pub fn ivar_set(&mut self, object: Value, name: Name, value: Value) -> Value {
         let op = match self.slot_of(object, name) {
-            Some(index) => Op::SlotSet(index, name),
+            Some(index) => Op::SlotSet(index, name, StoreChecks { frozen: true, unset: true }),
             None if self.proved_module(object).is_some() => Op::ModuleVariableSet(name),
             None => Op::IvarSet(name),
         };

@@ -116,7 +116,7 @@ impl Builder<'_> {
         weight.saturating_mul(per_call).saturating_add(LEAST_ROOM).min(MOST_ROOM)
     }
 
-    fn max_arms(&self) -> usize {
+    pub fn max_arms(&self) -> usize {
         if self.effort >= Effort::Full && !self.context.is_core(self.function.body) {
             MAX_ARMS
         } else {

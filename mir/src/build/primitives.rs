@@ -75,9 +75,20 @@ impl Builder<'_> {
                 (self.context.world.classes[class].kind == ClassKind::Class)
                     .then(|| self.module(class))
             }
+            Understood::LiteralRange => Some(self.literal_range(args[0], &args[1..])),
             Understood::Allocate => self.allocate(args[0]),
             Understood::Destructure => Some(self.destructure(id, args[0])),
         }
+    }
+
+    /// Gives the Range again, as a value whose class and slots are known.
+    fn literal_range(&mut self, range: Value, slots: &[Value]) -> Value {
+        if !self.allows(Decision::BindConstant) {
+            return range;
+        }
+        let known = self.emit_proved(Op::Snapshot, vec![range], self.builtin(Builtin::Range));
+        self.literal_slots.insert(known, slots.to_vec());
+        known
     }
 
     fn read_fresh_array(&mut self, intrinsic: Intrinsic, args: &[Value]) -> Option<Value> {

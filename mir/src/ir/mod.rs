@@ -56,6 +56,8 @@ pub struct Function {
     pub exposed: Vec<InstanceId>,
     /// How each call in the user's code was built, for tools.
     pub calls: Vec<CallRecord>,
+    /// What `prove` knew of the operands of each division, by its result.
+    pub(crate) division_operands: FxHashMap<Value, [Proof; 2]>,
     pub is_optimised: bool,
     /// It is not among the hottest of a large program.
     pub(crate) is_minor: bool,
@@ -214,7 +216,7 @@ pub enum Op {
         is_frozen: bool,
     },
     SlotGet(usize),
-    SlotSet(usize, Name),
+    SlotSet(usize, Name, StoreChecks),
     IvarGet(Name),
     IvarSet(Name),
     /// The same, where the object is expected to be a class or module.
@@ -226,6 +228,14 @@ pub enum Op {
     Pick,
     /// Aborts unless the operand is as proved.
     Check(Proof),
+}
+
+/// What a store to a slot must still look out for.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct StoreChecks {
+    pub frozen: bool,
+    /// The first store to a slot records the order of the object's variables.
+    pub unset: bool,
 }
 
 /// A point in a body, and the point that the body is inlined at.
@@ -316,6 +326,7 @@ impl Function {
             premises: IdVec::default(),
             exposed: Vec::new(),
             calls: Vec::new(),
+            division_operands: FxHashMap::default(),
             is_optimised: false,
             effort: Effort::None,
             is_minor: false,
@@ -431,6 +442,16 @@ impl Exit {
             Exit::Jump(_, args) | Exit::Branch { args, .. } => args,
             Exit::Return(value) => std::slice::from_mut(value),
             Exit::Unreachable => &mut [],
+        }
+    }
+}
+
+impl Test {
+    /// Whether its operand is not nil where it holds.
+    pub fn rules_out_nil(self) -> bool {
+        match self {
+            Test::Is(kinds) => !kinds.meets(Kinds::NIL),
+            _ => matches!(self, Test::Truthy | Test::Class(_) | Test::Guard(_)),
         }
     }
 }

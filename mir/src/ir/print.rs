@@ -158,7 +158,7 @@ impl Printer<'_> {
             Op::OnceSet(_, slot) => format!("OnceSet {slot}"),
             Op::NewClosure { body, .. } => format!("new {}", world.label(program, *body)),
             Op::NewObject { class, .. } => format!("new {}", world.describe(program, *class)),
-            Op::SlotSet(index, _) => format!("SlotSet({index})"),
+            Op::SlotSet(index, ..) => format!("SlotSet({index})"),
             Op::IvarGet(name) => format!("IvarGet {}", self.name(*name)),
             Op::IvarSet(name) => format!("IvarSet {}", self.name(*name)),
             Op::ModuleVariableGet(name) => format!("ModuleVariableGet {}", self.name(*name)),

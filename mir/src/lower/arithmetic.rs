@@ -2,7 +2,7 @@
 
 use spinel_frontend::primitives::PrimitiveId;
 
-use super::emitter::{below, int, less, unequal, word};
+use super::emitter::{below, int, unequal, word};
 use super::function::Lowering;
 use crate::ir::{Inst, Intrinsic};
 use crate::layout::{self, FLONUM_BIAS, HeapKind};
@@ -25,24 +25,15 @@ impl Lowering<'_, '_> {
             | Intrinsic::Divide
             | Intrinsic::ShiftLeft => {
                 if self.proof(inst.dest).kinds == Kinds::FIXNUM {
-                    return self.growing(intrinsic, args, None);
+                    return self.growing(intrinsic, inst, args, None);
                 }
                 self.fast_then_or_slow(
-                    |this, slow| this.growing(intrinsic, args, Some(slow)),
+                    |this, slow| this.growing(intrinsic, inst, args, Some(slow)),
                     self.when_fixnum,
                     |this| this.call_primitive(id, args),
                 )
             }
-            Intrinsic::Modulo if inst.args.iter().all(|&arg| self.proof(arg).low >= 0) => {
-                let (_, _, remainder, _) = self.truncated_division(args);
-                self.code.tag(remainder)
-            }
-            Intrinsic::Modulo => {
-                let (_, divisor, remainder, rounds_up) = self.truncated_division(args);
-                let raised = self.code.binary(BinaryOp::Add, remainder, divisor);
-                let floored = self.code.select(rounds_up, raised, remainder);
-                self.code.tag(floored)
-            }
+            Intrinsic::Modulo => self.modulo(inst, args),
             Intrinsic::And => self.code.binary(BinaryOp::And, args[0], args[1]),
             Intrinsic::Or => self.code.binary(BinaryOp::Or, args[0], args[1]),
             Intrinsic::Xor => {
@@ -75,7 +66,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Twice the number in a Fixnum.
-    fn doubled(&mut self, fixnum: Operand) -> Operand {
+    pub fn doubled(&mut self, fixnum: Operand) -> Operand {
         self.code.binary(BinaryOp::Sub, fixnum, int(1))
     }
 
@@ -83,6 +74,7 @@ impl Lowering<'_, '_> {
     fn growing(
         &mut self,
         intrinsic: Intrinsic,
+        inst: &Inst,
         args: &[Operand],
         overflow: Option<Label>,
     ) -> Operand {
@@ -93,7 +85,7 @@ impl Lowering<'_, '_> {
                 return self.checked(op, args[0], right, overflow);
             }
             Intrinsic::Multiply => (self.doubled(args[0]), self.code.untag(args[1])),
-            Intrinsic::Divide => (self.floored_quotient(args), int(2)),
+            Intrinsic::Divide => (self.quotient(inst, args), int(2)),
             _ => {
                 let count = self.code.untag(args[1]);
                 let Some(overflow) = overflow else {
@@ -131,29 +123,6 @@ impl Lowering<'_, '_> {
         self.code.branch(unequal(Operand::Reg(overflow), int(0)), on_overflow, next);
         self.code.enter(next);
         result
-    }
-
-    /// The dividend, the divisor, the remainder, and whether truncating rounded the quotient up.
-    fn truncated_division(
-        &mut self,
-        args: &[Operand],
-    ) -> (Operand, Operand, Operand, lir::Condition) {
-        let (dividend, divisor) = (self.code.untag(args[0]), self.code.untag(args[1]));
-        let remainder = self.code.binary(BinaryOp::Rem, dividend, divisor);
-        let signed = if matches!(divisor, Operand::Int(1..)) {
-            remainder
-        } else {
-            let negated = self.code.binary(BinaryOp::Sub, int(0), remainder);
-            self.code.select(less(divisor, int(0)), negated, remainder)
-        };
-        (dividend, divisor, remainder, less(signed, int(0)))
-    }
-
-    fn floored_quotient(&mut self, args: &[Operand]) -> Operand {
-        let (dividend, divisor, _, condition) = self.truncated_division(args);
-        let quotient = self.code.binary(BinaryOp::Div, dividend, divisor);
-        let excess = self.code.define(Type::I64, |dest| lir::Inst::Compare { dest, condition });
-        self.code.binary(BinaryOp::Sub, quotient, excess)
     }
 
     pub fn box_float(&mut self, number: Operand) -> Operand {

@@ -5,9 +5,11 @@ use spinel_frontend::hir::BodyId;
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::Name;
 use spinel_frontend::primitives::Effect;
+use spinel_infer::graph::Graph;
 use spinel_infer::world::ClassId;
 
 use super::emitter::{Emitter, below, equal, int, unequal, word};
+use super::heap::slot_offset;
 use super::unit::{NULL, Table, UnitBuilder, optional};
 use crate::ir::{
     Block, BlockId, Const, ENTRY, Exit, Function, Inst, Op, PlaceId, ROOT, RegionId, Test, Value,
@@ -24,6 +26,11 @@ pub(super) struct Lowering<'a, 'u> {
     /// Where the block goes, if it ends by testing that this instruction gave a Fixnum.
     pub when_fixnum: Option<Label>,
     operands: IdVec<Value, Option<Operand>>,
+    graph: &'a Graph<BlockId>,
+    block: BlockId,
+    /// An unset slot is turned into nil only where it is used. These are the values read from
+    /// slots, each with the blocks from which on a test has shown that the slot was set.
+    slot_reads: FxHashMap<Value, Vec<BlockId>>,
     labels: IdVec<BlockId, Label>,
     regions: FxHashMap<RegionId, Option<Address>>,
     places: FxHashMap<(BodyId, u32, Option<Address>, Option<Address>), Address>,
@@ -44,7 +51,11 @@ pub(super) fn lower_function(
     let mut code = Emitter::default();
     code.position = position;
     let entry = code.label(false);
+    let graph = mir.graph();
     let mut lowering = Lowering {
+        graph: &graph,
+        block: ENTRY,
+        slot_reads: FxHashMap::default(),
         labels: mir.blocks.values().map(|block| code.label(block.is_cold)).collect(),
         unit,
         mir,
@@ -69,13 +80,14 @@ pub(super) fn lower_function(
 
 impl Lowering<'_, '_> {
     fn lower_blocks(&mut self) {
-        let order = self.mir.graph().order;
+        let order = &self.graph.order;
         for &param in order.iter().flat_map(|&id| &self.mir.blocks[id].params) {
             let kind = if self.mir.values[param].is_double { Type::F64 } else { Type::I64 };
             self.operands[param] = Some(Operand::Reg(self.code.register(kind)));
         }
         self.check_stack();
-        for id in order {
+        for &id in order {
+            self.block = id;
             self.code.enter(self.labels[id]);
             self.lower_block(&self.mir.blocks[id]);
         }
@@ -122,6 +134,12 @@ impl Lowering<'_, '_> {
                 self.pass_arguments(*target, args);
                 self.code.jump(self.labels[*target]);
             }
+            Exit::Branch { test, args, then, otherwise }
+                if (test.rules_out_nil() || *test == Test::Is(Kinds::NIL))
+                    && let Some(slot) = self.maybe_unset(args[0]) =>
+            {
+                self.branch_on_slot(*test, args[0], slot, *then, *otherwise);
+            }
             Exit::Branch { test, args, then, otherwise } => {
                 self.branch(*test, args, self.labels[*then], self.labels[*otherwise]);
             }
@@ -131,6 +149,49 @@ impl Lowering<'_, '_> {
             }
             Exit::Unreachable => self.code.exit(lir::Exit::Unreachable),
         }
+    }
+
+    /// The word that was read, if the value comes from a slot that may have been unset.
+    fn maybe_unset(&self, value: Value) -> Option<Operand> {
+        let set_from = self.slot_reads.get(&value)?;
+        let is_set = set_from.iter().any(|&block| self.graph.dominates(block, self.block));
+        self.operands[value].filter(|_| !is_set)
+    }
+
+    /// Tests the word of a slot as it was read.
+    fn branch_on_slot(
+        &mut self,
+        test: Test,
+        value: Value,
+        slot: Operand,
+        then: BlockId,
+        otherwise: BlockId,
+    ) {
+        let (if_set, if_unset) =
+            if test.rules_out_nil() { (then, otherwise) } else { (otherwise, then) };
+        if self.graph.predecessors[if_set].len() == 1 {
+            self.slot_reads.entry(value).or_default().push(if_set);
+        }
+        // An unset slot has none of the bits that nil or false has.
+        let absent_bits = match test {
+            Test::Truthy => Some(layout::NIL | layout::FALSE),
+            Test::Is(Kinds::NIL) => Some(layout::NIL),
+            _ => None,
+        };
+        if let Some(bits) = absent_bits {
+            let is_absent = self.code.masked(slot, !bits, 0);
+            return self.code.branch(is_absent, self.labels[if_unset], self.labels[if_set]);
+        }
+        if test != Test::Is(Kinds::FIXNUM) {
+            self.code.require(unequal(slot, word(layout::NONE)), self.labels[if_unset]);
+        }
+        self.branch_on(
+            test,
+            &[slot],
+            self.proof(value).kinds,
+            self.labels[then],
+            self.labels[otherwise],
+        );
     }
 
     /// The moves are parallel, so a parameter that is also an argument is copied first.
@@ -210,9 +271,12 @@ impl Lowering<'_, '_> {
             Op::NewString(text) => self.new_string(text),
             Op::NewArray => self.new_array(&args),
             Op::NewObject { class, is_frozen } => self.new_object(*class, *is_frozen, &args),
-            Op::SlotGet(index) => self.slot_get(args[0], *index),
-            Op::SlotSet(index, name) => {
-                self.slot_set(&args, *index, *name, self.proof(inst.args[1]))
+            Op::SlotGet(index) => {
+                self.slot_reads.insert(inst.dest, Vec::new());
+                self.code.load(args[0], slot_offset(*index))
+            }
+            Op::SlotSet(index, name, checks) => {
+                self.slot_set(&args, *index, *name, *checks, self.proof(inst.args[1]))
             }
             Op::IvarGet(name) => self.ivar_get(args[0], *name),
             Op::IvarSet(name) => self.ivar_set(&args, *name, self.proof(inst.args[1])),
@@ -246,6 +310,9 @@ impl Lowering<'_, '_> {
     }
 
     pub fn operand(&mut self, value: Value) -> Operand {
+        if let Some(slot) = self.maybe_unset(value) {
+            return self.or_nil(slot);
+        }
         let Some(constant) = self.mir.const_of(value) else {
             return self.operands[value].expect("a definition comes before its uses");
         };

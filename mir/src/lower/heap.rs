@@ -9,7 +9,7 @@ use spinel_infer::world::ClassId;
 use super::emitter::{below, equal, int, less, unequal, word};
 use super::function::Lowering;
 use super::unit::{NULL, Table};
-use crate::ir::{FunctionKey, Inst, Intrinsic};
+use crate::ir::{FunctionKey, Inst, Intrinsic, StoreChecks};
 use crate::layout::{
     self, GRANULE, HeapKind, PAYLOAD, SMALL_GRANULES, WORD, header, ivar_site, sequence, thread,
 };
@@ -28,7 +28,7 @@ fn header_bits(kind: HeapKind, flags: u8, first: usize, second: usize) -> u64 {
     u64::from_le_bytes([0, 0, 0, 0, kind as u8, flags, first as u8, second as u8])
 }
 
-fn slot_offset(index: usize) -> i32 {
+pub(super) fn slot_offset(index: usize) -> i32 {
     PAYLOAD + index as i32 * WORD
 }
 
@@ -152,11 +152,11 @@ impl Lowering<'_, '_> {
         self.code.enter(done);
     }
 
-    fn or_nil(&mut self, slot: Operand) -> Operand {
+    pub fn or_nil(&mut self, slot: Operand) -> Operand {
         self.code.select(equal(slot, word(layout::NONE)), word(layout::NIL), slot)
     }
 
-    pub fn slot_get(&mut self, object: Operand, index: usize) -> Operand {
+    fn slot_get(&mut self, object: Operand, index: usize) -> Operand {
         let slot = self.code.load(object, slot_offset(index));
         self.or_nil(slot)
     }
@@ -176,11 +176,26 @@ impl Lowering<'_, '_> {
         args: &[Operand],
         index: usize,
         name: Name,
+        checks: StoreChecks,
         proof: Proof,
     ) -> Operand {
+        let replace = |this: &mut Self| {
+            this.code.store(args[1], args[0], slot_offset(index));
+            this.write_barrier(args[0], args[1], proof);
+            word(layout::NIL)
+        };
+        if !checks.frozen && !checks.unset {
+            return replace(self);
+        }
         let site = self.ivar_site(name);
         self.fast_if_hot(
             |this, slow| {
+                if checks.frozen {
+                    this.require_unfrozen(args[0], slow);
+                }
+                if !checks.unset {
+                    return replace(this);
+                }
                 let address = this.code.binary(BinaryOp::Add, args[0], int(slot_offset(index)));
                 this.store_slot(args, address, int(index as i64), proof, slow)
             },
@@ -188,7 +203,13 @@ impl Lowering<'_, '_> {
         )
     }
 
-    /// Leaves for `slow` if the object is frozen, or if a first store would break slot order.
+    pub fn require_unfrozen(&mut self, object: Operand, otherwise: Label) {
+        let flags = self.code.load_narrow(Width::Byte, object, header::FLAGS);
+        let is_plain = self.code.masked(flags, header::FROZEN.into(), 0);
+        self.code.require(is_plain, otherwise);
+    }
+
+    /// Leaves for `slow` if a first store would break slot order.
     fn store_slot(
         &mut self,
         args: &[Operand],
@@ -199,13 +220,11 @@ impl Lowering<'_, '_> {
     ) -> Operand {
         let (object, value) = (args[0], args[1]);
         let (first_store, store) = (self.code.next_label(), self.code.next_label());
-        let flags = self.code.load_narrow(Width::Byte, object, header::FLAGS);
-        let is_plain = self.code.masked(flags, header::FROZEN.into(), 0);
-        self.code.require(is_plain, slow);
         let old = self.code.load(address, 0);
         self.code.branch(unequal(old, word(layout::NONE)), store, first_store);
 
         self.code.enter(first_store);
+        let flags = self.code.load_narrow(Width::Byte, object, header::FLAGS);
         let has_no_extras = self.code.masked(flags, header::EXTRAS.into(), 0);
         self.code.require(has_no_extras, slow);
         let filled = self.code.load_narrow(Width::Byte, object, header::SECOND);
@@ -254,6 +273,7 @@ impl Lowering<'_, '_> {
 
         let cached = |this: &mut Self, miss| {
             let (address, index) = this.cached_slot(args[0], site, miss);
+            this.require_unfrozen(args[0], miss);
             this.store_slot(args, address, index, proof, miss)
         };
         self.fast_if_hot(cached, |this| this.call_placed("sp_ivar_set", &[args[0], args[1], site]))

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod bodies;
 mod calls;
+mod division;
 mod emitter;
 mod foreign;
 mod function;

@@ -25,6 +25,18 @@ impl Lowering<'_, '_> {
     pub fn branch(&mut self, test: Test, values: &[Value], then: Label, otherwise: Label) {
         let args: Vec<Operand> = values.iter().map(|&value| self.operand(value)).collect();
         let possible = values.first().map_or(Kinds::ALL, |&value| self.proof(value).kinds);
+        self.branch_on(test, &args, possible, then, otherwise);
+    }
+
+    /// `possible` is what the first operand may be.
+    pub fn branch_on(
+        &mut self,
+        test: Test,
+        args: &[Operand],
+        possible: Kinds,
+        then: Label,
+        otherwise: Label,
+    ) {
         let compare = |relation| Condition { relation, left: args[0], right: args[1] };
         let condition = match test {
             Test::Truthy if !possible.meets(Kinds::NIL) => unequal(args[0], word(layout::FALSE)),

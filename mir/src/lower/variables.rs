@@ -5,7 +5,7 @@ use spinel_frontend::names::Name;
 use super::emitter::{below, equal, int, unequal, word};
 use super::function::Lowering;
 use super::unit::{NULL, Table};
-use crate::layout::{self, HeapKind, WORD, global, header, ivar_site};
+use crate::layout::{self, HeapKind, WORD, global, ivar_site};
 use crate::lir::{BinaryOp, Label, Operand, Width, Word};
 use crate::proof::{Kinds, Proof};
 
@@ -59,9 +59,7 @@ impl Lowering<'_, '_> {
         let (module, value, site) = (args[0], args[1], self.ivar_site(name));
         let cached = |this: &mut Self, miss| {
             let entry = this.module_entry(module, name, site, miss);
-            let flags = this.code.load_narrow(Width::Byte, module, header::FLAGS);
-            let is_plain = this.code.masked(flags, header::FROZEN.into(), 0);
-            this.code.require(is_plain, miss);
+            this.require_unfrozen(module, miss);
             this.code.store(value, entry, WORD);
             this.write_barrier(module, value, proof);
             value

@@ -1,4 +1,4 @@
-//! Moves an allocation that only cold blocks use into those blocks.
+//! Moves an allocation that only cold blocks use, or only one block, into those blocks.
 //!
 //! Once a block has been inlined, its Proc is wanted only by the looked-up call that a failed
 //! guard leads to. An object has an identity, so it moves only if no run can reach two such blocks.
@@ -54,8 +54,9 @@ fn may_move(
     blocks: &[BlockId],
 ) -> bool {
     let runs_at_most_once = |&block: &BlockId| graph.runs_once_after(home, block);
+    let has_sole_user = matches!(blocks, [only] if *only != home);
     blocks.len() <= MAX_COPIES
-        && blocks.iter().all(|&block| function.blocks[block].is_cold)
+        && (has_sole_user || blocks.iter().all(|&block| function.blocks[block].is_cold))
         && graph.is_reducible()
         && blocks.iter().all(runs_at_most_once)
         && !may_reach_another(function, graph, blocks)

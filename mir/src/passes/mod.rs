@@ -1,9 +1,12 @@
 //! The passes over MIR. Skipping any of them changes speed and nothing else.
 
 mod check;
+mod count;
 mod dead_code;
 mod defer;
 mod floats;
+mod forward;
+mod memory;
 mod prove;
 mod scalarise;
 mod simplify;
@@ -31,6 +34,9 @@ const SCALARISE: Pass =
     Pass { name: "scalarise", decision: Some(Decision::Scalarise), run: scalarise::run };
 const DEFER: Pass =
     Pass { name: "defer", decision: Some(Decision::DeferAllocation), run: defer::run };
+const FORWARD: Pass =
+    Pass { name: "forward", decision: Some(Decision::Forward), run: forward::run };
+const COUNT: Pass = Pass { name: "count", decision: Some(Decision::CountLoop), run: count::run };
 const VERSION: Pass =
     Pass { name: "version", decision: Some(Decision::Version), run: version::run };
 const FLOATS: Pass =
@@ -38,12 +44,13 @@ const FLOATS: Pass =
 
 /// Objects escape mostly on the cold paths of guards, so guards are proved before objects are
 /// taken apart. That in turn proves more guards, so the two alternate. Only what is left is worth
-/// a fast copy. Floats go last, because the other passes know a Float only as a word.
+/// a fast copy, where no cold code comes between one read and the next. Floats go last, because
+/// the other passes know a Float only as a word.
 pub const OPTIMISED: &[Pass] = &[
     SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, SINK, SCALARISE, //
-    SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, SINK, SCALARISE, //
-    SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, DEFER, DEAD_CODE, VERSION, //
-    SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, SINK, DEFER, //
+    SIMPLIFY, FORWARD, PROVE, SIMPLIFY, DEAD_CODE, SINK, SCALARISE, //
+    SIMPLIFY, PROVE, SIMPLIFY, DEAD_CODE, DEFER, DEAD_CODE, COUNT, VERSION, //
+    SIMPLIFY, FORWARD, PROVE, SIMPLIFY, DEAD_CODE, SINK, DEFER, //
     FLOATS, DEAD_CODE, SIMPLIFY,
 ];
 const PLAIN: &[Pass] = &[DEAD_CODE, SIMPLIFY];

@@ -133,7 +133,7 @@ impl Scalariser<'_> {
 
     fn rewrite_field_use(&mut self, block: BlockId, inst: &Inst) {
         let field = match inst.op {
-            Op::SlotGet(index) | Op::SlotSet(index, _) => (inst.args[0], index),
+            Op::SlotGet(index) | Op::SlotSet(index, ..) => (inst.args[0], index),
             _ => (inst.args[0], 0),
         };
         if let Some(&stored) = inst.args.get(1) {

@@ -203,9 +203,15 @@ fn merge_chains(function: &mut Function) {
     function.substitute(&replacements);
 }
 
-/// Renumbers the reachable blocks in order. A block that only cold ones lead to is cold.
+/// Renumbers the reachable blocks in order. A block that only cold ones lead to is cold, and so
+/// is one that does nothing but go to a cold one.
 fn compact(function: &mut Function) {
     let graph = function.graph();
+    for &id in graph.order[1..].iter().rev() {
+        if let Block { ref insts, exit: Exit::Jump(next, _), .. } = function.blocks[id] {
+            function.blocks[id].is_cold |= insts.is_empty() && function.blocks[next].is_cold;
+        }
+    }
     for &id in &graph.order[1..] {
         let mut forward =
             graph.predecessors[id].iter().filter(|&&from| graph.rank(from) < graph.rank(id));

@@ -99,7 +99,7 @@ impl Allocation {
                 self.is_frozen = true;
                 return Some(());
             }
-            Op::SlotSet(index, _) if !self.is_frozen => (index, inst.args[1]),
+            Op::SlotSet(index, ..) if !self.is_frozen => (index, inst.args[1]),
             Op::Intrinsic(Intrinsic::SlotPut, _) => {
                 (usize::try_from(function.fixnum_of(inst.args[1])?).ok()?, inst.args[2])
             }

@@ -6,6 +6,13 @@ enum { EARLY_INSTANCES = 8, SPARE_SLOTS = 24 };
 
 Bool sp_is_same(Any left, Any right) { return left == right; }
 Bool sp_is_falsy(Any value) { return !sp_truthy_p(value); }
+Any sp_literal_range(Any range, Any first, Any last, Any exclude_end) {
+    (void)first;
+    (void)last;
+    (void)exclude_end;
+    return range;
+}
+
 Bool sp_is_nil(Any value) { return value == SP_NIL; }
 Bool sp_is_undefined(Any value) { return value == SP_UNDEFINED; }
 Bool sp_is_fixnum(Any value) { return sp_fixnum_p(value); }

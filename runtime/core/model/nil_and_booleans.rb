@@ -8,11 +8,20 @@ class NilClass
   def to_c = Complex(0, 0)
   def rationalize(_tolerance = nil) = to_r
   def inspect = Core.ascii("nil")
-  def &(_other) = false
-  def |(other) = other ? true : false
-  alias ^ |
   def ===(other) = Core.equal(self, other)
   def =~(_other) = nil
+
+  # Every item of an Array may be nil, which would bring these into all arithmetic on bits.
+  def &(_other)
+    Primitive.declares :rare
+    false
+  end
+
+  def |(other)
+    Primitive.declares :rare
+    other ? true : false
+  end
+  alias ^ |
 
   class << self
     undef new

@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spinel_frontend::primitives::Effect;
 
 use crate::Context;
-use crate::ir::{Block, BlockId, Exit, Function, Inst, Intrinsic, Op, Test, Value};
+use crate::ir::{Block, BlockId, Const, Exit, Function, Inst, Intrinsic, Op, Test, Value};
+use crate::passes::memory::Area;
 use crate::proof::{self, Kinds, Proof};
 
 /// More would only be spilled, and be paid for by loops that end at once.
@@ -28,6 +29,10 @@ pub(super) struct Hoister<'a> {
     /// The operations of the copy that have an effect.
     writes: Vec<Op>,
     hoisted: Vec<Inst>,
+    /// The tests of state that the way in has made.
+    settled: Vec<(Test, Vec<Value>, bool)>,
+    /// Whether the test of some region has stayed in the loop.
+    enters_region: bool,
 }
 
 impl<'a> Hoister<'a> {
@@ -49,6 +54,8 @@ impl<'a> Hoister<'a> {
             writes: writes.map(|inst| inst.op.clone()).collect(),
             tested: FxHashMap::default(),
             hoisted: Vec::new(),
+            settled: Vec::new(),
+            enters_region: false,
             last: fork,
             context,
             function,
@@ -63,14 +70,15 @@ impl<'a> Hoister<'a> {
             let insts = std::mem::take(&mut self.function.blocks[block].insts);
             let insts = insts.into_iter().map(|inst| self.hoist_read(inst)).collect();
             self.function.blocks[block].insts = insts;
-            self.hoist_test(block);
+            self.hoist_kind_test(block);
+            self.hoist_state_test(block);
         }
         self.function.blocks[self.last].exit = Exit::Jump(self.copies[0], inputs);
     }
 
     /// Gives what stays in the loop.
     fn hoist_read(&mut self, inst: Inst) -> Inst {
-        let is_invariant = inst.args.iter().all(|arg| !self.varying.contains(arg));
+        let is_invariant = inst.args.iter().all(|&arg| self.is_invariant(arg));
         if !is_invariant || self.hoisted.len() >= MOST_HOISTED || !self.may_hoist(&inst) {
             return inst;
         }
@@ -78,6 +86,12 @@ impl<'a> Hoister<'a> {
         let earlier = self.hoisted.iter().find(|other| other.op == inst.op && other.args == args);
         let value = earlier.map(|earlier| earlier.dest).unwrap_or_else(|| {
             let dest = self.function.values.push(self.function.values[inst.dest].clone());
+            if inst.op.is_intrinsic() {
+                // What was proved of the result may rest on tests that stay in the loop.
+                let operands: Vec<Proof> = args.iter().map(|&arg| self.proof(arg)).collect();
+                let proof = proof::result_of(self.context, &inst.op, &operands);
+                self.function.values[dest].proof = proof.unwrap_or(Proof::ANY);
+            }
             self.hoisted.push(Inst { dest, args, ..inst.clone() });
             self.function.blocks[self.last].insts.extend(self.hoisted.last().cloned());
             dest
@@ -87,20 +101,40 @@ impl<'a> Hoister<'a> {
         Inst { op: Op::Copy, args: vec![value], ..inst }
     }
 
+    /// Whether the operation is safe to run on the way in, and gives the same in every turn.
     fn may_hoist(&self, inst: &Inst) -> bool {
-        let operand = || self.proof(self.outside(inst.args[0]));
+        let operand = |index: usize| self.proof(self.outside(inst.args[index]));
+        let are = |kinds: &[Kinds]| (0..kinds.len()).all(|at| operand(at).kinds == kinds[at]);
         let is_safe = match inst.op {
-            Op::UnboxFloat => return operand().kinds == Kinds::FLOAT,
+            Op::Snapshot => self.is_unchanged(Area::Status),
+            Op::UnboxFloat => are(&[Kinds::FLOAT]),
             Op::IvarGet(_) | Op::ModuleVariableGet(_) | Op::CellGet => true,
-            Op::SlotGet(index) => (operand().exact_class())
+            Op::SlotGet(index) => (operand(0).exact_class())
                 .is_some_and(|class| index < self.context.world.classes[class].slots.len()),
-            Op::Intrinsic(Intrinsic::ArraySize, _) => operand().kinds == Kinds::ARRAY,
+            Op::Intrinsic(Intrinsic::ArraySize, _) => are(&[Kinds::ARRAY]),
+            Op::Intrinsic(Intrinsic::StringSize, _) => are(&[Kinds::STRING]),
+            Op::Intrinsic(Intrinsic::ArrayEntry, _) => are(&[Kinds::ARRAY, Kinds::FIXNUM]),
+            Op::Intrinsic(Intrinsic::Add | Intrinsic::Subtract | Intrinsic::Multiply, _) => {
+                are(&[Kinds::FIXNUM, Kinds::FIXNUM])
+            }
             _ => false,
         };
-        is_safe && !self.writes.iter().any(|write| may_change(write, &inst.op))
+        is_safe && Area::read_by(&inst.op).is_none_or(|area| self.is_unchanged(area))
     }
 
-    fn hoist_test(&mut self, block: BlockId) {
+    /// What a premise finds may be read only inside its region.
+    fn is_invariant(&self, value: Value) -> bool {
+        let is_found =
+            matches!(self.function.const_of(value), Some(Const::Found(_) | Const::Module(_)));
+        !(self.varying.contains(&value) || (is_found && self.enters_region))
+    }
+
+    fn is_unchanged(&self, area: Area) -> bool {
+        !self.writes.iter().any(|write| area.may_be_changed_by(self.context, write))
+    }
+
+    /// `prove` removes the test in the loop.
+    fn hoist_kind_test(&mut self, block: BlockId) {
         let Exit::Branch { test, ref args, otherwise, .. } = self.function.blocks[block].exit
         else {
             return;
@@ -113,7 +147,7 @@ impl<'a> Hoister<'a> {
             _ => return,
         };
         let value = self.outside(args[0]);
-        if self.varying.contains(&value) || self.tested.contains_key(&value) {
+        if !self.is_invariant(value) || self.tested.contains_key(&value) {
             return;
         }
         let proof = self.function.values[value].proof;
@@ -124,10 +158,41 @@ impl<'a> Hoister<'a> {
         }
         let [refined, _] = proof::refinements(self.context, self.function, test, true, &[proof]);
         self.tested.insert(value, refined.unwrap_or(proof));
-        let then = self.function.blocks.push(Block::default());
-        self.function.blocks[self.last].exit =
-            Exit::Branch { test, args: vec![value], then, otherwise: self.general };
-        self.last = then;
+        self.require(test, vec![value], true);
+    }
+
+    /// Moves out a test of a lookup, or of freezing, whose other way is cold.
+    fn hoist_state_test(&mut self, block: BlockId) {
+        let Exit::Branch { test, ref args, then, otherwise } = self.function.blocks[block].exit
+        else {
+            return;
+        };
+        let (answer, next, other) = match test {
+            Test::Guard(_) | Test::Ready(_) | Test::Callable(_) => (true, then, otherwise),
+            Test::Frozen => (false, otherwise, then),
+            _ => return,
+        };
+        if !args.iter().all(|&arg| self.is_invariant(arg))
+            || !self.function.blocks[other].is_cold
+            || !self.is_unchanged(Area::Status)
+            || self.settled.len() >= MOST_HOISTED
+        {
+            self.enters_region |= test != Test::Frozen;
+            return;
+        }
+        let args: Vec<Value> = args.iter().map(|&arg| self.outside(arg)).collect();
+        if !self.settled.contains(&(test, args.clone(), answer)) {
+            self.settled.push((test, args.clone(), answer));
+            self.require(test, args, answer);
+        }
+        self.function.blocks[block].exit = Exit::Jump(next, Vec::new());
+    }
+
+    fn require(&mut self, test: Test, args: Vec<Value>, answer: bool) {
+        let next = self.function.blocks.push(Block::default());
+        let (then, otherwise) = if answer { (next, self.general) } else { (self.general, next) };
+        self.function.blocks[self.last].exit = Exit::Branch { test, args, then, otherwise };
+        self.last = next;
     }
 
     fn outside(&self, value: Value) -> Value {
@@ -136,18 +201,5 @@ impl<'a> Hoister<'a> {
 
     fn proof(&self, value: Value) -> Proof {
         self.tested.get(&value).copied().unwrap_or(self.function.values[value].proof)
-    }
-}
-
-fn may_change(write: &Op, read: &Op) -> bool {
-    match (write, read) {
-        (Op::SlotSet(written, _), Op::SlotGet(index)) => written == index,
-        (Op::SlotSet(_, written), Op::IvarGet(name) | Op::ModuleVariableGet(name)) => {
-            written == name
-        }
-        (Op::SlotSet(..) | Op::Intrinsic(Intrinsic::ArrayPut, _), _) => false,
-        (Op::CellSet, _) => *read == Op::CellGet,
-        (Op::Intrinsic(Intrinsic::ArrayPush, _), _) => matches!(read, Op::Intrinsic(..)),
-        _ => true,
     }
 }

@@ -5,6 +5,7 @@
 //! until the next turn or stretch. In the copy, `prove` then settles most tests.
 
 mod copy;
+mod detours;
 mod hoist;
 
 use std::cmp::Reverse;
@@ -44,14 +45,26 @@ pub fn run(context: &Context, function: &mut Function) {
     if !graph.is_reducible() || function.effort < Effort::Full {
         return;
     }
-    let mut stretches = stretches(function, &graph);
     let depths = graph.loop_depths();
+    let detours = detours::find(context, function, &graph, &depths);
+    detours.iter().for_each(|&block| function.blocks[block].is_cold = true);
+    add_fast_copies(context, function, &graph, &depths);
+    detours.iter().for_each(|&block| function.blocks[block].is_cold = false);
+}
+
+fn add_fast_copies(
+    context: &Context,
+    function: &mut Function,
+    graph: &Graph<BlockId>,
+    depths: &IdVec<BlockId, u32>,
+) {
+    let mut stretches = stretches(function, graph);
     stretches.retain(|stretch| depths[stretch.blocks[0]] > 0 || function.effort == Effort::Lavish);
     stretches.sort_by_key(|stretch| Reverse(depths[stretch.blocks[0]]));
     let mut copied = 0;
     stretches.retain(|stretch| {
         let fits = copied + stretch.blocks.len() <= MOST_COPIED;
-        let is_taken = fits && is_worth_copying(context, function, &graph, stretch);
+        let is_taken = fits && is_worth_copying(context, function, graph, stretch);
         copied += if is_taken { stretch.blocks.len() } else { 0 };
         is_taken
     });
@@ -116,12 +129,15 @@ fn is_worth_copying(
         graph.predecessors[block].iter().any(|&from| function.blocks[from].is_cold)
     };
     let rejoinings = stretch.blocks.iter().filter(is_rejoined).count();
+    let is_left_at_once = stretch.is_loop
+        && graph.latches(stretch.blocks[0]).all(|latch| function.blocks[latch].is_cold);
     let least = if stretch.is_loop { 1 } else { LEAST_REJOININGS_WITHOUT_LOOP };
     // A hot block that only a cold loop leads to would have no way in.
     let members: FxHashSet<BlockId> = stretch.blocks.iter().copied().collect();
     let has_way_in =
         |&block: &BlockId| graph.predecessors[block].iter().any(|from| members.contains(from));
     stretch.blocks.len() <= LARGEST_STRETCH
+        && !is_left_at_once
         && rejoinings >= least + calls * REJOININGS_PER_CALL
         && stretch.blocks[1..].iter().all(has_way_in)
 }
