@@ -44,7 +44,7 @@ pub(crate) fn print(
 impl Printer<'_> {
     fn head(&mut self) -> fmt::Result {
         let symbol = &self.unit.symbols[self.function.symbol];
-        let count = symbol.signature.as_ref().map_or(0, |signature| signature.params.len());
+        let count = self.unit.param_count(self.function);
         let registers = || self.function.registers.iter();
         let params: Vec<String> = registers()
             .take(count)

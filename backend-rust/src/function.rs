@@ -34,7 +34,7 @@ pub(crate) fn print(
     out: &mut String,
 ) -> fmt::Result {
     let symbol = &unit.symbols[function.symbol];
-    let param_count = symbol.signature.as_ref().map_or(0, |signature| signature.params.len());
+    let param_count = unit.param_count(function);
     let structure = Structure::of(function);
     let is_mutable = (write_counts(function, param_count).values())
         .map(|&count| count > usize::from(structure.is_some()))

@@ -138,6 +138,10 @@ pub struct File {
     pub main: BodyId,
     /// This file's bodies have consecutive ids.
     pub bodies: std::ops::Range<u32>,
+    /// Its code uses `__FILE__`.
+    pub names_itself: bool,
+    /// Its code uses `__dir__`.
+    pub names_its_folder: bool,
 }
 
 impl File {

@@ -47,12 +47,11 @@ impl Embedding {
             }
             let root = installed.and_then(|installed| library_root(installed, path));
             let Some(root) = root.filter(is_library) else { continue };
-            let text = String::from_utf8_lossy(&file.source);
-            if text.contains("__FILE__") {
+            if file.names_itself {
                 // It may open itself, as logger does.
                 embedding.data.insert(path.to_owned());
             }
-            if text.contains("__dir__") || text.contains("__FILE__") {
+            if file.names_itself || file.names_its_folder {
                 roots.insert(root);
             }
         }

@@ -156,5 +156,7 @@ fn unlowered(path: &str, real_path: &Path, source: Vec<u8>) -> File {
         source,
         main: BodyId::default(),
         bodies: 0..0,
+        names_itself: false,
+        names_its_folder: false,
     }
 }

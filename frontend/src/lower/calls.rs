@@ -99,6 +99,7 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn call_on(&mut self, receiver: Var, node: &CallNode) -> Op {
+        self.program.files[self.source.file].names_its_folder |= is_bare_call(node, b"__dir__");
         let name = self.name(node.name());
         let style =
             if node.is_variable_call() { CallStyle::Variable } else { call_style(node.receiver()) };

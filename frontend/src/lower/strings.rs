@@ -53,6 +53,7 @@ impl Lowerer<'_, '_> {
             as_string_node(node) => string(self.string_text(&node), node.is_frozen()),
             as_interpolated_string_node(node) => self.interpolated_string(&node),
             as_source_file_node(node) => {
+                self.program.files[self.source.file].names_itself = true;
                 let path = self.source.path.as_bytes();
                 string(Text { bytes: path.into(), encoding: encodings::UTF_8 }, node.is_frozen())
             },

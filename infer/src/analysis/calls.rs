@@ -242,7 +242,7 @@ impl<'a> Solver<'a> {
             }
             (Code::Body(body), _) => match Role::of_body(self.program, body) {
                 Some(Role::Rare) => Type::EMPTY,
-                Some(role) if role != Role::Identity => return self.play_role(role, given),
+                Some(role) if !role.is_hint() => return self.play_role(role, given),
                 _ => {
                     let Some(mut inputs) = self.bind(run, body, this, given, true) else {
                         return Type::EMPTY;

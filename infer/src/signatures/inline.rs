@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use spinel_frontend::builtins::Builtin;
 use spinel_frontend::hir::{Block, Body, Instr, Literal, Op, Target};
 use spinel_frontend::program::Program;
+
+use crate::world::{ClassId, Role, World};
 
 const MARK: &str = "#:";
 const CONTINUATION: &str = "#|";
@@ -59,14 +62,16 @@ fn line_start(text: &str, offset: usize) -> usize {
 }
 
 /// The instance variables that an instruction assigns, or makes attributes of.
-pub fn variables_of(program: &Program, block: &Block, instr: &Instr) -> Vec<String> {
+pub fn variables_of(program: &Program, world: &World, block: &Block, instr: &Instr) -> Vec<String> {
     let call = match &instr.op {
         Op::IvarSet { name, .. } => return vec![program.names.text(*name).into_owned()],
         Op::Call(call) => call,
         _ => return Vec::new(),
     };
-    if !matches!(call.target, Target::Method { name, .. } if program.names.bytes(name).starts_with(b"attr_"))
-    {
+    let Target::Method { name, .. } = call.target else { return Vec::new() };
+    let method = world.lookup_core(ClassId::of(Builtin::Module), name);
+    let role = method.and_then(|method| Role::of_method(program, method));
+    if !matches!(role, Some(Role::Attribute { .. })) {
         return Vec::new();
     }
     let is_argument =

@@ -145,7 +145,7 @@ impl Resolver<'_> {
             for instr in &block.instrs {
                 let Some(range) = inline::after(text, instr.span.end as usize) else { continue };
                 let Ok(written) = Parser::new(text, range.clone()).written() else { continue };
-                for name in inline::variables_of(program, block, instr) {
+                for name in inline::variables_of(program, world, block, instr) {
                     self.add_variable(
                         owner,
                         &name,

@@ -1,4 +1,4 @@
-//! What core methods declare that they do to classes.
+//! What core methods declare that they do to classes, and other facts about them.
 
 use spinel_frontend::hir::BodyId;
 use spinel_frontend::program::Program;
@@ -30,6 +30,12 @@ pub enum Role {
         mutable: bool,
     },
     Identity,
+    /// An operator of Integer's whose receiver, if nothing is predicted, is most often a Fixnum.
+    FixnumOperator,
+    /// A method that lets other code interrupt the program, or a class whose name suggests that.
+    Interrupts,
+    /// A method of such a class that only asks about it.
+    Inquiry,
     /// A slow path, which is neither analysed nor inlined.
     Rare,
 }
@@ -60,6 +66,9 @@ impl Role {
             b"new_module" => Role::NewModule,
             b"new_struct" => Role::NewRecord { mutable: true },
             b"new_data" => Role::NewRecord { mutable: false },
+            b"fixnum_operator" => Role::FixnumOperator,
+            b"interrupts" => Role::Interrupts,
+            b"inquiry" => Role::Inquiry,
             b"rare" => Role::Rare,
             b"identity" => Role::Identity,
             _ => return None,
@@ -67,7 +76,12 @@ impl Role {
     }
 
     pub fn changes_classes(self) -> bool {
-        !self.creates() && !matches!(self, Role::Identity | Role::Rare)
+        !self.creates() && !self.is_hint() && self != Role::Rare
+    }
+
+    /// Whether the method is analysed like one that declares nothing.
+    pub fn is_hint(self) -> bool {
+        matches!(self, Role::Identity | Role::FixnumOperator | Role::Interrupts | Role::Inquiry)
     }
 
     /// Whether the method makes a new class or module, and so changes none that exists.

@@ -48,16 +48,19 @@ const TINY_METHOD: u32 = 4;
 const SMALL_METHOD: u32 = Instance::LIGHT;
 const METHOD_WITH_BLOCK: u32 = 40;
 
-/// With nothing predicted, these are most often sent to Fixnums.
-const FIXNUM_OPERATORS: [&[u8]; 15] = [
-    b"+", b"-", b"*", b"/", b"%", b"<", b"<=", b">", b">=", b"==", b"!=", b"<=>", b"&", b">>",
-    b"-@",
-];
-
 impl Context<'_> {
     /// Whether a core method declares that it is a slow path.
     fn is_rare(&self, body: BodyId) -> bool {
         Role::of_body(self.program, body) == Some(Role::Rare)
+    }
+
+    /// An alias does not count: `===` is asked of much else.
+    fn is_fixnum_operator(&self, name: Name) -> bool {
+        let method = self.world.lookup_core(ClassId::of(Builtin::Integer), name);
+        method.and_then(|method| method.code.body()).is_some_and(|body| {
+            Role::of_body(self.program, body) == Some(Role::FixnumOperator)
+                && self.body(body).name == name
+        })
     }
 
     /// Whether a core body is a slow path, or is in a file that declares itself one.
@@ -258,8 +261,7 @@ impl Builder<'_> {
         let kinds = proof.kinds - Kinds::NIL;
         let layouts = [Builtin::String, Builtin::Array, Builtin::Hash, Builtin::Proc];
         let layout = layouts.into_iter().find(|&builtin| Kinds::of_builtin(builtin) == Some(kinds));
-        let is_numeric = kinds == Kinds::INTEGER
-            || FIXNUM_OPERATORS.contains(&self.context.program.names.bytes(name));
+        let is_numeric = kinds == Kinds::INTEGER || self.context.is_fixnum_operator(name);
         proof
             .kind()
             .or(layout.map(|builtin| Kind::Object(ClassId::of(builtin))))

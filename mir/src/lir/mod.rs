@@ -259,6 +259,14 @@ pub enum BinaryOp {
     RotateLeft,
 }
 
+impl Unit {
+    /// How many of a function's registers are its parameters.
+    pub fn param_count(&self, function: &Function) -> usize {
+        let signature = self.symbols[function.symbol].signature.as_ref();
+        signature.map_or(0, |signature| signature.params.len())
+    }
+}
+
 impl Function {
     /// The signature that a call's operands imply.
     pub fn signature_of(&self, call: &Call) -> Signature {

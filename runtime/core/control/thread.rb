@@ -1,5 +1,6 @@
 # A Thread is a tree of fibers that the scheduler switches to.
 class Thread
+  Primitive.declares :interrupts
   @report_on_exception = true
 
   class << self
@@ -21,8 +22,16 @@ class Thread
     alias fork start
     Primitive.pass_keywords(Primitive.find_method(self, :start))
 
-    def current = Core.current_thread
-    def main = list.first
+    def current
+      Primitive.declares :inquiry
+      Core.current_thread
+    end
+
+    def main
+      Primitive.declares :inquiry
+      list.first
+    end
+
     def list = Core.current_thread && Core::Scheduler.living.dup
     def exit = current.kill
     def kill(thread) = thread.kill

@@ -54,6 +54,8 @@ class SystemExit < Exception
 end
 
 class SignalException < Exception
+  Primitive.declares :interrupts
+
   def initialize(signal, name = undefined)
     @signo = Core.try_convert(signal, Integer, :to_int)
     if @signo
@@ -73,6 +75,8 @@ class SignalException < Exception
 end
 
 class Interrupt < SignalException
+  Primitive.declares :interrupts
+
   def initialize(message = "Interrupt") = super(2, message)
 end
 

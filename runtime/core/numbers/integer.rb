@@ -13,6 +13,7 @@ class Integer
   end
 
   def +(other)
+    Primitive.declares :fixnum_operator
     if Primitive.fixnum?(self) && Primitive.fixnum?(other)
       Primitive.fixnum_add(self, other)
     elsif Primitive.integer?(other)
@@ -25,6 +26,7 @@ class Integer
   end
 
   def -(other)
+    Primitive.declares :fixnum_operator
     if Primitive.fixnum?(self) && Primitive.fixnum?(other)
       Primitive.fixnum_subtract(self, other)
     elsif Primitive.integer?(other)
@@ -37,6 +39,7 @@ class Integer
   end
 
   def *(other)
+    Primitive.declares :fixnum_operator
     if Primitive.fixnum?(self) && Primitive.fixnum?(other)
       Primitive.fixnum_multiply(self, other)
     elsif Primitive.integer?(other)
@@ -49,6 +52,7 @@ class Integer
   end
 
   def /(other)
+    Primitive.declares :fixnum_operator
     if Primitive.fixnum?(self) && Primitive.fixnum?(other)
       Core.divided_by_zero if Primitive.same?(other, 0)
       Primitive.fixnum_divide(self, other)
@@ -63,6 +67,7 @@ class Integer
   end
 
   def %(other)
+    Primitive.declares :fixnum_operator
     if Primitive.fixnum?(self) && Primitive.fixnum?(other)
       Core.divided_by_zero if Primitive.same?(other, 0)
       Primitive.fixnum_modulo(self, other)
@@ -78,7 +83,10 @@ class Integer
   end
   alias modulo %
 
-  def -@ = 0 - self
+  def -@
+    Primitive.declares :fixnum_operator
+    0 - self
+  end
 
   def div(other)
     return self / other if Primitive.integer?(other)
@@ -189,6 +197,7 @@ class Integer
   def gcdlcm(other) = [gcd(other), lcm(other)]
 
   def ==(other)
+    Primitive.declares :fixnum_operator
     if Primitive.fixnum?(self) && Primitive.fixnum?(other)
       Primitive.same?(self, other)
     elsif Primitive.integer?(other)
@@ -202,6 +211,7 @@ class Integer
   alias === ==
 
   def <(other)
+    Primitive.declares :fixnum_operator
     if Primitive.fixnum?(self) && Primitive.fixnum?(other)
       Primitive.fixnum_less(self, other)
     elsif Primitive.integer?(other)
@@ -214,6 +224,7 @@ class Integer
   end
 
   def <=(other)
+    Primitive.declares :fixnum_operator
     if Primitive.fixnum?(self) && Primitive.fixnum?(other)
       Primitive.fixnum_less_or_equal(self, other)
     elsif Primitive.integer?(other)
@@ -226,6 +237,7 @@ class Integer
   end
 
   def >(other)
+    Primitive.declares :fixnum_operator
     if Primitive.fixnum?(self) && Primitive.fixnum?(other)
       Primitive.fixnum_less(other, self)
     elsif Primitive.integer?(other)
@@ -238,6 +250,7 @@ class Integer
   end
 
   def >=(other)
+    Primitive.declares :fixnum_operator
     if Primitive.fixnum?(self) && Primitive.fixnum?(other)
       Primitive.fixnum_less_or_equal(other, self)
     elsif Primitive.integer?(other)
@@ -250,6 +263,7 @@ class Integer
   end
 
   def <=>(other)
+    Primitive.declares :fixnum_operator
     if Primitive.fixnum?(self) && Primitive.fixnum?(other)
       Primitive.fixnum_less(self, other) ? -1 : (Primitive.same?(self, other) ? 0 : 1)
     elsif Primitive.integer?(other)

@@ -6,6 +6,7 @@ end
 # Integers as strings of bits.
 class Integer
   def &(other)
+    Primitive.declares :fixnum_operator
     if Primitive.fixnum?(self) && Primitive.fixnum?(other)
       Primitive.fixnum_and(self, other)
     elsif Primitive.integer?(other)
@@ -46,6 +47,7 @@ class Integer
   end
 
   def >>(count)
+    Primitive.declares :fixnum_operator
     if Primitive.fixnum?(self) && Primitive.fixnum?(count) && count >= 0
       Primitive.fixnum_shift_right(self, count)
     else

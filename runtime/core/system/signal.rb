@@ -12,6 +12,7 @@ module Signal
   def signame(number) = Signal.list.key(Core.to_long(number))
 
   def trap(signal, command = undefined, &block)
+    Primitive.declares :interrupts
     number = Core.trappable_signal(signal)
     if Primitive.undefined?(command)
       command = block or Kernel.raise ArgumentError, "tried to create Proc object without a block"
