@@ -14,7 +14,9 @@ typedef long i64;
 #define COLD __attribute__((cold))
 #endif
 
-#define AT(type, base, offset) (*(type *)((char *)(base) + (offset)))
+/* Without the variable, gcc adds to the integer. It then cannot tell two fields of one object
+ * apart, and keeps the address of each in a register of its own. */
+#define AT(type, base, offset) (*({ char *object = (char *)(base); (type *)(object + (offset)); }))
 #define TO_BITS(number) ((union { double from; u64 to; }){.from = (number)}.to)
 #define TO_DOUBLE(bits) ((union { u64 from; double to; }){.from = (bits)}.to)
 #define ROTATE(bits, count) ((u64)(bits) << (count) | (u64)(bits) >> (-(count) & 63))

@@ -108,7 +108,8 @@ impl<'a> Compilation<'a> {
         if openings.is_empty() && options.evaluator != Evaluator::Always {
             crate::entry_path::forget_if_unused(&mut program);
         }
-        let mut world = timings.time("classes", || World::build(&mut program));
+        let may_evaluate = options.evaluator != Evaluator::Never;
+        let mut world = timings.time("classes", || World::build(&mut program, may_evaluate));
         world.signatures = Signatures::read(&program, &world, crate::rbs::sources(&options.rbs)?);
         let recording = options.record.then(|| Recording::instrument(&mut program));
         let flows = Flows::new(&program, options.profile_use.apply(&program, &world));

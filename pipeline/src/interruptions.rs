@@ -3,14 +3,15 @@
 //! A call looks out for them anyway. In a loop with no call that does not, a signal that would end
 //! the program still does, after a second.
 
-use rustc_hash::FxHashMap;
+use std::collections::HashMap;
+
 use spinel_frontend::hir::{Body, Op, OpenTarget, Target, Var};
 use spinel_frontend::names::Name;
 use spinel_frontend::program::Program;
 use spinel_infer::world::Role;
 
 /// What the core library's methods and classes declare, by name.
-type Roles = FxHashMap<Name, Role>;
+type Roles = HashMap<Name, Role>;
 
 pub fn may_be_interrupted(program: &Program) -> bool {
     let roles = declared_roles(program);

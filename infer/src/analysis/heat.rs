@@ -1,4 +1,4 @@
-//! Guesses how often each instance runs, from the loops and branches on the way to it.
+//! Guesses how often each instance runs, from the loops, recursion and branches on the way to it.
 
 use std::collections::BinaryHeap;
 
@@ -38,6 +38,9 @@ impl Analysis {
             let (body, flow) = (&program.bodies[instance.body], flows.of(program, instance.body));
             let (heat, blocks) = match flows.recorded.get(&instance.body) {
                 Some(recorded) => (0, recorded.block_heats()),
+                None if instance.callees().any(|callee| callee == id) => {
+                    (heat + LOOP, block_heats(instance, body, flow))
+                }
                 None => (heat, block_heats(instance, body, flow)),
             };
             let hottest = blocks.values().map(|block| heat + block).max();
@@ -47,7 +50,7 @@ impl Analysis {
             heats[id] = hottest;
             visits[id] += 1;
             for (callee, change) in changes_of_heat(instance, body, &blocks) {
-                pending.push((heat + change, callee));
+                pending.extend((callee != id).then_some((heat + change, callee)));
             }
         }
         heats

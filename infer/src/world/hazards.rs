@@ -76,12 +76,18 @@ struct Finder<'a> {
     /// The roles of the core methods of each name.
     roles: FxHashMap<Name, Role>,
     /// Some module is mixed in where the walk did not follow.
+    may_evaluate: bool,
     mixes: bool,
     prepends: bool,
     hazards: Hazards,
 }
 
-pub(super) fn find(world: &World, program: &Program, followed: &Followed) -> Hazards {
+pub(super) fn find(
+    world: &World,
+    program: &Program,
+    followed: &Followed,
+    may_evaluate: bool,
+) -> Hazards {
     let core_methods = world.classes.values().flat_map(|class| &class.core_methods);
     let roles =
         core_methods.filter_map(|(name, method)| Some((*name, Role::of_method(program, *method)?)));
@@ -90,6 +96,7 @@ pub(super) fn find(world: &World, program: &Program, followed: &Followed) -> Haz
         world,
         program,
         roles,
+        may_evaluate,
         mixes: false,
         prepends: false,
         hazards: Hazards::default(),
@@ -176,6 +183,7 @@ impl Finder<'_> {
             (Role::Prepend, _) => (self.mixes, self.prepends) = (true, true),
             (Role::ChangeConstant, Some(names)) => self.hazards.constants.extend(names),
             (Role::ChangeConstant, None) => self.hazards.any_constant = Some(at),
+            (Role::Evaluate, _) if !self.may_evaluate && call.block.is_none() => {}
             (Role::Evaluate, _) => {
                 self.hazards.any_method = Some(at);
                 self.hazards.any_constant = Some(at);

@@ -132,11 +132,12 @@ impl ClassId {
 
 impl World {
     /// Interns the names that load-time code makes up, such as attribute writers.
-    pub fn build(program: &mut Program) -> World {
+    /// `may_evaluate` is false if the program is built without the evaluator, whatever it asks for.
+    pub fn build(program: &mut Program, may_evaluate: bool) -> World {
         let mut world = World::with_builtins(program);
         let walked = load::walk(&mut world, program);
         world.link();
-        world.hazards = hazards::find(&world, program, &walked);
+        world.hazards = hazards::find(&world, program, &walked, may_evaluate);
         layout::assign_slots(&mut world, program);
         world
     }
@@ -321,7 +322,7 @@ impl World {
         modules.iter().find_map(|&module| self.classes[module].methods.get(&name)).copied()
     }
 
-    fn lookup_core(&self, class: ClassId, name: Name) -> Option<Method> {
+    pub fn lookup_core(&self, class: ClassId, name: Name) -> Option<Method> {
         let mut ancestors = self.ancestors(class).iter();
         ancestors.find_map(|&module| self.classes[module].core_methods.get(&name)).copied()
     }

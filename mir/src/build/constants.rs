@@ -24,7 +24,7 @@ impl<'a> Builder<'a> {
             Some((constant, lookup)) if self.is_trusted(constant, &lookup, name) => {
                 self.bind_constant(constant, lookup, name)
             }
-            Some((_, lookup)) => self.guard_constant(frame, base, lookup, name),
+            Some((constant, lookup)) => self.guard_constant(frame, base, constant, lookup, name),
             None => self.look_up_constant(frame, base, name),
         }
     }
@@ -73,16 +73,26 @@ impl<'a> Builder<'a> {
         &mut self,
         frame: &Frame,
         base: Option<Value>,
+        constant: &Constant,
         lookup: ConstantLookup,
         name: Name,
     ) -> Value {
-        let premise = self.premise(Premise::Constant { lookup, name, class: None, exactly: None });
+        let world = self.context.world;
+        // A class of the user's may be replaced while its value is still in use.
+        let class =
+            self.expected_class(constant, name).filter(|&class| world.classes[class].is_core);
+        let exactly = expected_word(constant);
+        let premise = self.premise(Premise::Constant { lookup, name, class, exactly });
         let region =
             self.function.regions.push(Region { premises: vec![premise], ..Region::default() });
         let (mut failed, mut done) = (Join::default(), Join::default());
         self.require(Test::Ready(region), &[], Odds::Likely, &mut failed);
         let found = self.opaque(Const::Found(premise));
-        let value = self.emit(Op::Snapshot, vec![found]);
+        let proof = class.map_or(Proof::ANY, |class| Proof::of_class(world, class));
+        let value = match exactly {
+            Some(word) => self.function.immediate(word),
+            None => self.emit_proved(Op::Snapshot, vec![found], proof),
+        };
         self.arrive(&mut done, vec![value]);
         self.meet(failed);
         let value = self.look_up_constant(frame, base, name);

@@ -19,7 +19,7 @@ use crate::proof::{Kinds, Proof};
 /// Self, the arguments' address and shape, the block and the callee.
 pub const GENERIC_PARAMS: usize = 5;
 /// How many argument counts a generic function binds without calling the runtime.
-const MAX_FAST_SHAPES: usize = 3;
+const MAX_FAST_SHAPES: usize = 4;
 
 /// The parameters of a plain or specialised function: self, the callee and the
 /// block if it wants them, and then the bound slots. The caller proves each kind.
@@ -292,7 +292,8 @@ pub(super) fn kind_test(context: &Context, kind: Kind) -> Test {
 /// The argument counts that bind by moves alone, whether the body runs as a proc or a lambda.
 fn fast_shapes(params: &Params, kind: BodyKind) -> Vec<(usize, Vec<Source<usize>>)> {
     let least = params.required.len() + params.post.len();
-    let plans = (least..=least + params.optional.len()).filter_map(|count| {
+    let forwarded = if params.forwards { MAX_FAST_SHAPES } else { 0 };
+    let plans = (least..=least + params.optional.len() + forwarded).filter_map(|count| {
         let args = Arguments { positional: (0..count).collect(), keywords: Vec::new() };
         let slots = binding::plan(params, &args, true)?.slots;
         let is_same_for_procs =

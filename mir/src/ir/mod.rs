@@ -56,8 +56,8 @@ pub struct Function {
     pub exposed: Vec<InstanceId>,
     /// How each call in the user's code was built, for tools.
     pub calls: Vec<CallRecord>,
-    /// What `prove` knew of the operands of each division, by its result.
-    pub(crate) division_operands: FxHashMap<Value, [Proof; 2]>,
+    /// What `prove` knew of the last two operands of each store and division, by its result.
+    pub(crate) last_operands: FxHashMap<Value, [Proof; 2]>,
     pub is_optimised: bool,
     /// It is not among the hottest of a large program.
     pub(crate) is_minor: bool,
@@ -326,7 +326,7 @@ impl Function {
             premises: IdVec::default(),
             exposed: Vec::new(),
             calls: Vec::new(),
-            division_operands: FxHashMap::default(),
+            last_operands: FxHashMap::default(),
             is_optimised: false,
             effort: Effort::None,
             is_minor: false,
@@ -385,6 +385,12 @@ impl Function {
             }
             _ => None,
         }
+    }
+
+    /// What holds of an instruction's last two operands where it runs.
+    pub(crate) fn last_operands(&self, inst: &Inst) -> [Proof; 2] {
+        let anywhere = |back| self.values[inst.args[inst.args.len().saturating_sub(back)]].proof;
+        self.last_operands.get(&inst.dest).copied().unwrap_or_else(|| [2, 1].map(anywhere))
     }
 
     pub fn graph(&self) -> Graph<BlockId> {
@@ -459,6 +465,15 @@ impl Test {
 impl Op {
     pub fn is_intrinsic(&self) -> bool {
         matches!(self, Op::Intrinsic(..))
+    }
+
+    /// Whether it is lowered better for what is known of its operands at that very point.
+    pub(crate) fn gains_by_facts(&self) -> bool {
+        use Intrinsic::{ArrayPush, ArrayPut, Divide, Modulo, SlotPut};
+        match self {
+            Op::Intrinsic(Divide | Modulo | ArrayPut | ArrayPush | SlotPut, _) => true,
+            _ => matches!(self, Op::CellSet | Op::SlotSet(..)),
+        }
     }
 
     /// Whether it usually calls other code, and not just on a slow path.

@@ -12,7 +12,7 @@ const SMALL_BITS: u32 = 31;
 
 impl Lowering<'_, '_> {
     pub fn modulo(&mut self, inst: &Inst, args: &[Operand]) -> Operand {
-        let [_, divisor] = self.operand_bounds(inst);
+        let [_, divisor] = self.mir.last_operands(inst);
         if power_of_two(divisor).is_some() {
             return self.code.binary(BinaryOp::And, args[0], word(layout::fixnum(divisor.low - 1)));
         }
@@ -30,7 +30,7 @@ impl Lowering<'_, '_> {
 
     /// The quotient, with no tag.
     pub fn quotient(&mut self, inst: &Inst, args: &[Operand]) -> Operand {
-        let [dividend, divisor] = self.operand_bounds(inst);
+        let [dividend, divisor] = self.mir.last_operands(inst);
         if let Some(power) = power_of_two(divisor) {
             return self.code.binary(BinaryOp::ShiftRightSigned, args[0], int(power + 1));
         }
@@ -45,11 +45,6 @@ impl Lowering<'_, '_> {
         let natural = self.code.binary(BinaryOp::Xor, args[0], sign);
         let quotient = self.natural_quotient(natural, args[1], dividend.high.max(!dividend.low));
         self.code.binary(BinaryOp::Xor, quotient, sign)
-    }
-
-    fn operand_bounds(&self, inst: &Inst) -> [Proof; 2] {
-        let refined = self.mir.division_operands.get(&inst.dest).copied();
-        refined.unwrap_or([self.proof(inst.args[0]), self.proof(inst.args[1])])
     }
 
     /// Neither Fixnum is negative, and the first is at most `greatest`.

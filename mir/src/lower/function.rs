@@ -263,7 +263,7 @@ impl Lowering<'_, '_> {
             Op::CellGet => self.code.load(args[0], layout::PAYLOAD),
             Op::CellSet => {
                 self.code.store(args[1], args[0], layout::PAYLOAD);
-                self.write_barrier(args[0], args[1], self.proof(inst.args[1]));
+                self.write_barrier(args[0], args[1], self.mir.last_operands(inst)[1]);
                 nil
             }
             Op::NewClosure { body, is_lambda, .. } => self.new_closure(*body, *is_lambda, &args),
@@ -276,7 +276,7 @@ impl Lowering<'_, '_> {
                 self.code.load(args[0], slot_offset(*index))
             }
             Op::SlotSet(index, name, checks) => {
-                self.slot_set(&args, *index, *name, *checks, self.proof(inst.args[1]))
+                self.slot_set(&args, *index, *name, *checks, self.mir.last_operands(inst)[1])
             }
             Op::IvarGet(name) => self.ivar_get(args[0], *name),
             Op::IvarSet(name) => self.ivar_set(&args, *name, self.proof(inst.args[1])),

@@ -287,7 +287,7 @@ impl Lowering<'_, '_> {
         args: &[Operand],
     ) -> Operand {
         let nil = word(layout::NIL);
-        let stored = self.proof(*inst.args.last().expect("each of these takes an object"));
+        let [_, stored] = self.mir.last_operands(inst);
         match intrinsic {
             Intrinsic::ArraySize | Intrinsic::StringSize => {
                 let size = self.code.load(args[0], sequence::SIZE);

@@ -10,7 +10,7 @@ use spinel_frontend::primitives::Effect;
 use spinel_infer::graph::Graph;
 
 use crate::Context;
-use crate::ir::{BlockId, ENTRY, Exit, Function, Inst, Intrinsic, Op, RegionId, Test, Value};
+use crate::ir::{BlockId, ENTRY, Exit, Function, Inst, Op, RegionId, Test, Value};
 use crate::proof::{self, Facts, Kinds, Known, Proof};
 
 /// A loop's exit is not seen to be taken until its counter has widened, so loops in a row would
@@ -29,7 +29,7 @@ struct Prover<'a> {
     /// The loop headers that any round has reached.
     entered_loops: IdVec<BlockId, bool>,
     answers: IdVec<BlockId, Option<bool>>,
-    division_operands: FxHashMap<Value, [Proof; 2]>,
+    last_operands: FxHashMap<Value, [Proof; 2]>,
     rounds: usize,
     changed: bool,
 }
@@ -46,7 +46,7 @@ pub fn run(context: &Context, function: &mut Function) {
         known: IdVec::default(),
         entered_loops: IdVec::filled(false, function.blocks.len()),
         answers: IdVec::filled(None, function.blocks.len()),
-        division_operands: FxHashMap::default(),
+        last_operands: FxHashMap::default(),
         rounds: 0,
         changed: true,
     };
@@ -55,8 +55,8 @@ pub fn run(context: &Context, function: &mut Function) {
     while std::mem::take(&mut prover.changed) {
         prover.round();
     }
-    let Prover { proofs, answers, known, division_operands, .. } = prover;
-    function.division_operands = division_operands;
+    let Prover { proofs, answers, known, last_operands, .. } = prover;
+    function.last_operands = last_operands;
     for &id in graph.order.iter().filter(|&&id| known[id].is_some()) {
         fold_branch(function, id, answers[id]);
     }
@@ -89,6 +89,11 @@ impl Prover<'_> {
     }
 
     fn visit_inst(&mut self, inst: &Inst, known: Known) {
+        if inst.op.gains_by_facts()
+            && let [.., left, right] = self.proofs_of(&inst.args, known)[..]
+        {
+            self.last_operands.insert(inst.dest, [left, right]);
+        }
         let proof = match inst.op {
             Op::Test(test, answer) => {
                 let operands = self.proofs_of(&inst.args, known);
@@ -101,11 +106,7 @@ impl Prover<'_> {
                 ))
             }
             Op::Intrinsic(..) | Op::Pick => {
-                let operands = self.proofs_of(&inst.args, known);
-                if let Op::Intrinsic(Intrinsic::Divide | Intrinsic::Modulo, _) = inst.op {
-                    self.division_operands.insert(inst.dest, [operands[0], operands[1]]);
-                }
-                proof::result_of(self.context, &inst.op, &operands)
+                proof::result_of(self.context, &inst.op, &self.proofs_of(&inst.args, known))
             }
             _ => None,
         };

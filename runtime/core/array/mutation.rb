@@ -216,8 +216,10 @@ class Array
   def +(other) = Primitive.array_plus(self, Core.to_ary(other))
 
   def *(times)
-    separator = Primitive.fixnum?(times) ? nil : Core.try_convert(times, String, :to_str)
-    return __join(separator) if separator
+    unless Primitive.fixnum?(times)
+      separator = Core.try_convert(times, String, :to_str)
+      return __join(separator) if separator
+    end
 
     times = Core.to_count(times, "negative argument")
     size = Primitive.array_size(self)

@@ -17,6 +17,7 @@ class Integer
   end
 
   def |(other)
+    Primitive.declares :fixnum_operator
     if Primitive.fixnum?(self) && Primitive.fixnum?(other)
       Primitive.fixnum_or(self, other)
     elsif Primitive.integer?(other)
@@ -27,6 +28,7 @@ class Integer
   end
 
   def ^(other)
+    Primitive.declares :fixnum_operator
     if Primitive.fixnum?(self) && Primitive.fixnum?(other)
       Primitive.fixnum_xor(self, other)
     elsif Primitive.integer?(other)

@@ -18,7 +18,7 @@ use super::ssa::{Variables, split_critical_edges};
 use super::uses::uses;
 use crate::Context;
 use crate::effort::Effort;
-use crate::ir::{Block, BlockId, Exit, Function, Test, Value};
+use crate::ir::{Block, BlockId, Exit, Function, Inst, Test, Value};
 use crate::proof::Kinds;
 
 /// The most hot blocks that are copied: in one stretch, and in a function.
@@ -128,7 +128,8 @@ fn is_worth_copying(
     let is_rejoined = |&&block: &&BlockId| {
         graph.predecessors[block].iter().any(|&from| function.blocks[from].is_cold)
     };
-    let rejoinings = stretch.blocks.iter().filter(is_rejoined).count();
+    let rejoinings = stretch.blocks.iter().filter(is_rejoined).count()
+        + insts().filter(|inst| may_overflow(function, inst)).count();
     let is_left_at_once = stretch.is_loop
         && graph.latches(stretch.blocks[0]).all(|latch| function.blocks[latch].is_cold);
     let least = if stretch.is_loop { 1 } else { LEAST_REJOININGS_WITHOUT_LOOP };
@@ -142,15 +143,17 @@ fn is_worth_copying(
         && stretch.blocks[1..].iter().all(has_way_in)
 }
 
+fn may_overflow(function: &Function, inst: &Inst) -> bool {
+    inst.op.is_intrinsic() && function.values[inst.dest].proof.kinds == Kinds::INTEGER
+}
+
 /// Follows arithmetic that may give a Bignum with a guard, so that the copy has only Fixnums.
 fn test_for_overflow(function: &mut Function, stretch: &mut Stretch) {
     let mut position = 0;
     while let Some(&id) = stretch.blocks.get(position) {
         position += 1;
-        let may_overflow = |value: Value| function.values[value].proof.kinds == Kinds::INTEGER;
         let mut insts = function.blocks[id].insts.iter();
-        let Some(index) = insts.position(|inst| inst.op.is_intrinsic() && may_overflow(inst.dest))
-        else {
+        let Some(index) = insts.position(|inst| may_overflow(function, inst)) else {
             continue;
         };
         let block = &mut function.blocks[id];
