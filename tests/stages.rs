@@ -168,6 +168,50 @@ fn a_read_stays_in_a_loop_that_may_change_it() {
 }
 
 #[test]
+fn a_slot_is_read_again_only_after_a_store_that_may_be_to_it() {
+    let reads = |between: &str| {
+        let source = format!(
+            "class Pair; attr_accessor :a, :b; end
+             def subject(one, other); $a = [one.a, ({between}), one.a]; end"
+        );
+        hot_count(&source, "subject(Pair.new, Pair.new)", |op| matches!(op, Op::SlotGet(_)))
+    };
+    assert_eq!(reads("other.b = 1"), 1);
+    assert_eq!(reads("other.a = 1"), 2);
+}
+
+#[test]
+fn a_loop_that_only_counts_is_worked_out_at_once() {
+    let has_warm_loop = |turn: &str| {
+        let subject = format!("def subject(n); sum = 0; n.times {{ {turn} }}; sum; end");
+        inspect(&repeated(&subject, "subject(n)"), |_, function| {
+            let graph = function.graph();
+            let mut latches = graph.order.iter().flat_map(|&block| graph.latches(block));
+            latches.any(|latch| !function.blocks[latch].is_cold)
+        })
+    };
+    assert!(!has_warm_loop("sum += n"));
+    assert!(!has_warm_loop("n"));
+    assert!(has_warm_loop("sum += it"));
+    assert!(has_warm_loop("$sum = sum += n"));
+}
+
+#[test]
+fn the_ends_of_a_literal_range_are_known() {
+    let is_read = |op: &Op| matches!(op, Op::SlotGet(_));
+    let subject = "def subject(range) = RANGE.each { $last = it }";
+    assert_eq!(hot_count(&subject.replace("RANGE", "(1..9)"), "subject(0..n)", is_read), 0);
+    assert_eq!(hot_count(&subject.replace("RANGE", "range"), "subject(0..n)", is_read), 3);
+}
+
+#[test]
+fn a_comparison_with_nil_is_bound_for_each_receiver() {
+    let source = "class Node; end; def subject(node) = node != nil ? [node] : []";
+    let is_array = |op: &Op| *op == Op::NewArray;
+    assert_eq!(hot_count(source, "subject(n.even? ? Node.new : nil)", is_array), 2);
+}
+
+#[test]
 fn a_method_that_may_be_redefined_keeps_its_guard() {
     let is_guarded = |more: &str| {
         let source = repeated(
