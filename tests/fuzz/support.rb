@@ -1,5 +1,6 @@
 # What the fuzzers share. Each is run as `NAME [SEED [COUNT [FIRST]]]`, and prints a line for each
 # case, so that a crash shows its input and CRuby's output can be compared with `diff`.
+# `SPINEL_FUZZ_SECONDS` keeps it going until it has had that much processor time.
 module Fuzz
   # Bad data may raise these. Any other exception, such as NoMethodError, is a finding.
   REFUSALS = [ArgumentError, EncodingError, FrozenError, IndexError, IOError, NoMemoryError,
@@ -13,7 +14,10 @@ module Fuzz
       $VERBOSE = nil
       @refusals = refusals
       @findings = 0
-      (first || 0).step.take(count || 1000).each do |number|
+      seconds = Integer(ENV.fetch("SPINEL_FUZZ_SECONDS", 0))
+      (first || 0).step.with_index do |number, done|
+        break if done >= (count || 1000) && Process.times.then { it.utime + it.stime } >= seconds
+
         @number = number
         @random = Random.new(((seed || 1) << 32) + number)
         yield
