@@ -128,6 +128,21 @@ impl<'a> Space<'a> {
         (0..ATTEMPTS * ATTEMPTS).find_map(|_| self.complete(&[], rng, |_, _, _| 0))
     }
 
+    /// The simplest row, once with each other level of each mode.
+    pub fn simplest_in_each_mode(&self) -> Vec<Row> {
+        let simplest: Row = self.domains.iter().map(|own| own.trailing_zeros() as usize).collect();
+        let mut rows = Vec::new();
+        for factor in (0..simplest.len()).filter(|&factor| self.template.is_mode(factor)) {
+            for level in members(self.domains[factor]).skip(1) {
+                let mut row = simplest.clone();
+                row[factor] = level;
+                rows.push(row);
+            }
+        }
+        rows.retain(|row| self.allows(row));
+        rows
+    }
+
     /// Covers every combination of levels within each of these sets of factors.
     pub fn cover(&self, sets: Vec<Vec<usize>>, rng: &mut Rng) -> Covering {
         let mut groups: Vec<Group> = sets.into_iter().map(|set| self.group(set)).collect();
@@ -194,7 +209,7 @@ impl<'a> Space<'a> {
         let mut open: Vec<usize> = (0..row.len()).filter(|&factor| row[factor].is_none()).collect();
         rng.shuffle(&mut open);
         // Modes come last, and of equals the first level wins: the later ones are slow to build.
-        let is_mode = |factor: usize| self.template.factors[factor].is_marked("mode");
+        let is_mode = |factor: usize| self.template.is_mode(factor);
         open.sort_by_key(|&factor| is_mode(factor));
         for factor in open {
             let leaves_a_choice = |level: &usize| {

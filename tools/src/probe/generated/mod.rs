@@ -8,6 +8,7 @@ pub mod random;
 mod runner;
 mod template;
 
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
 
 use anyhow::{Context, Result, ensure};
@@ -53,6 +54,15 @@ pub struct Sweep {
     no_confirm: bool,
 }
 
+/// What a covering does with the factors that are modes.
+#[derive(Clone, Copy, PartialEq)]
+enum Modes {
+    /// They are factors like the others.
+    Covered,
+    /// Each of their levels is in one case.
+    Met,
+}
+
 fn parse_shard(text: &str) -> Result<(usize, usize)> {
     let (index, count) = text.split_once('/').context("expected I/N")?;
     let (index, count) = (index.parse()?, count.parse()?);
@@ -68,11 +78,15 @@ pub(super) fn run_template(text: &str, sweep: &Sweep, settings: &Settings) -> Re
     run_templates(&[template(text)], sweep, settings)
 }
 
+/// The choice of template counts as one more factor: each meets every level of every mode, and
+/// the first with each list of factors combines their levels with the modes.
 fn run_templates(templates: &[Template], sweep: &Sweep, settings: &Settings) -> Result<Summary> {
     let (mut summary, mut cases) = (Summary::default(), Vec::new());
     let mut rng = Rng::with_seed(settings.seed);
+    let mut shapes = HashSet::new();
     for template in templates {
-        for row in sweep.rows(template, &mut rng, &mut summary)? {
+        let modes = if shapes.insert(template.factors.len()) { Modes::Covered } else { Modes::Met };
+        for row in sweep.rows(template, modes, &mut rng, &mut summary)? {
             cases.push(Case { template, row, number: cases.len(), seed: 0 });
         }
     }
@@ -84,12 +98,19 @@ impl Sweep {
         self.batch.map_or_else(|| template.number("batch"), usize::from)
     }
 
-    fn rows(&self, template: &Template, rng: &mut Rng, summary: &mut Summary) -> Result<Vec<Row>> {
+    fn rows(
+        &self,
+        template: &Template,
+        modes: Modes,
+        rng: &mut Rng,
+        summary: &mut Summary,
+    ) -> Result<Vec<Row>> {
         let space = Space::new(template, &self.only)?;
         if let Some(count) = self.random {
             return Ok((0..count).filter_map(|_| space.random_row(rng)).collect());
         }
-        let all: Vec<usize> = (0..template.factors.len()).collect();
+        let is_covered = |factor: &usize| modes == Modes::Covered || !template.is_mode(*factor);
+        let all: Vec<usize> = (0..template.factors.len()).filter(is_covered).collect();
         let strength: usize = match self.strength {
             Some(strength) => strength.into(),
             None => template.number("strength"),
@@ -107,7 +128,10 @@ impl Sweep {
                 .collect(),
         };
         let sets = [choices(&all, strength.min(all.len())), choices(&close, 3)].concat();
-        let covering = space.cover(sets, rng);
+        let mut covering = space.cover(sets, rng);
+        if modes == Modes::Met {
+            covering.rows.extend(space.simplest_in_each_mode());
+        }
         summary.count("combinations of levels", covering.combinations);
         summary.count("combinations that a case can take", covering.taken);
         Ok(covering.rows)

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use super::batch::Case;
 use super::runner::Runner;
 use super::template::Template;
-use super::{Sweep, template};
+use super::{Modes, Sweep, template};
 use crate::probe::Settings;
 use crate::probe::findings::Summary;
 
@@ -54,7 +54,7 @@ pub(in crate::probe) fn run(
     let mut rng = Rng::with_seed(settings.seed);
     let seeds: Vec<u64> = (0..*programs).map(|_| rng.u64(1..)).collect();
     let mut cases = Vec::new();
-    for row in sweep.rows(&templates[0], &mut rng, &mut Summary::default())? {
+    for row in sweep.rows(&templates[0], Modes::Covered, &mut rng, &mut Summary::default())? {
         for (number, (&seed, template)) in seeds.iter().zip(templates.iter().cycle()).enumerate() {
             cases.push(Case { template, row: row.clone(), number, seed });
         }

@@ -158,6 +158,10 @@ impl Template {
         lines.map(|line| format!("{line}\n")).collect()
     }
 
+    pub fn is_mode(&self, factor: usize) -> bool {
+        self.factors[factor].is_marked("mode")
+    }
+
     /// One of the `[texts]` that is a setting.
     pub fn number(&self, name: &str) -> usize {
         self.texts[name].parse().expect("a setting is a number")
