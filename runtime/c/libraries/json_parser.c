@@ -226,11 +226,14 @@ static SpValue finished(Parser *parser, SpHeader *container) {
     return (SpValue)container;
 }
 
-static bool enter(Parser *parser) {
-    if (++parser->depth > parser->max_nesting && parser->max_nesting > 0) {
-        return sp_raise("JSON::NestingError", "nesting of %ld is too deep", parser->depth);
+/* An empty container is never too deep. */
+static bool enter(Parser *parser, int closer) {
+    if (!sp_json_has_stack() || !skip_blanks(parser)) {
+        return false;
     }
-    return sp_json_has_stack() && skip_blanks(parser);
+    bool is_deep = ++parser->depth > parser->max_nesting && parser->max_nesting > 0;
+    return !is_deep || peek(parser) == closer ||
+           sp_raise("JSON::NestingError", "nesting of %ld is too deep", parser->depth);
 }
 
 static bool closes_after_comma(Parser *parser, int closer) {
@@ -238,7 +241,7 @@ static bool closes_after_comma(Parser *parser, int closer) {
 }
 
 static SpValue read_array(Parser *parser) {
-    if (!enter(parser)) {
+    if (!enter(parser, ']')) {
         return SP_UNWIND;
     }
     SpArray *array = sp_new_array(2);
@@ -280,7 +283,7 @@ static bool read_member(Parser *parser, SpHash *hash) {
 }
 
 static SpValue read_object(Parser *parser) {
-    if (!enter(parser)) {
+    if (!enter(parser, '}')) {
         return SP_UNWIND;
     }
     SpHash *hash = sp_hash_new();

@@ -273,6 +273,16 @@ static bool convert(Formatter *formatter, SpDirective directive) {
     }
 }
 
+/* A percent sign may follow a position or a name, but nothing that would shape it. */
+static bool append_percent(Formatter *formatter, SpDirective directive) {
+    if (directive.space || directive.alternate || directive.plus || directive.left ||
+        directive.zeros || directive.has_width || directive.has_precision) {
+        return FAIL("invalid format character - %%");
+    }
+    sp_append_byte(formatter->out, '%');
+    return true;
+}
+
 static bool format_directive(Formatter *formatter) {
     if (accept(formatter, '%')) {
         sp_append_byte(formatter->out, '%');
@@ -285,7 +295,7 @@ static bool format_directive(Formatter *formatter) {
             return false;
         }
     }
-    return directive.type == '%' ? FAIL("invalid format character - %%")
+    return directive.type == '%' ? append_percent(formatter, directive)
                                  : convert(formatter, directive);
 }
 

@@ -155,10 +155,14 @@ static SpString *decimal_body(SpDirective directive, double number) {
     return print_float(directive, digits * pow(10, exponent + 1 - count));
 }
 
-/* CRuby starts even a subnormal number with a 1, which the C library does not. */
+/* CRuby starts with a 1 even if the number is subnormal or rounds up to 2, unlike the C library. */
 static SpString *hexadecimal_body(SpDirective directive, double number) {
     int shift = fpclassify(number) == FP_SUBNORMAL ? 64 : 0;
     SpString *body = print_float(directive, ldexp(number, shift));
+    if (body->bytes[2] == '2') {
+        body->bytes[2] = '1';
+        shift--;
+    }
     const char *text = sp_string_to_c(body), *exponent = strpbrk(text, "pP") + 1;
     sp_string_keep(body, 2, exponent - text - 2);
     sp_append_format(body, "%+d", atoi(exponent) - shift);

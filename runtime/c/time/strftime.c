@@ -21,7 +21,7 @@ typedef struct Directive {
     bool unpadded;
     bool upper;
     bool other_case;
-    int width;
+    int64_t width;
     int colons;
     char letter;
 } Directive;
@@ -262,7 +262,7 @@ static Directive read_directive(const uint8_t **cursor, const uint8_t *end) {
         directive.other_case |= *at == '#';
         directive.filler = *at == '0' ? '0' : *at == '_' ? ' ' : directive.filler;
     }
-    for (; at < end && sp_is_digit(*at) && directive.width <= MAX_WIDTH; at++) {
+    for (; at < end && sp_is_digit(*at) && directive.width <= INT32_MAX; at++) {
         directive.width = directive.width * 10 + *at - '0';
     }
     for (; at < end && *at == ':'; at++) {
@@ -280,6 +280,10 @@ static bool format(SpString *out, const Moment *moment, const SpString *template
     while (at < end) {
         const uint8_t *next = at + 1;
         Directive directive = *at == '%' ? read_directive(&next, end) : (Directive){0};
+        if (directive.width > INT32_MAX) {
+            sp_append_byte(out, *at++);
+            continue;
+        }
         if (directive.width > MAX_WIDTH) {
             return sp_raise("Errno::ERANGE", "strftime");
         }

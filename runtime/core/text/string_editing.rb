@@ -118,8 +118,14 @@ class String
 
   def tr(from, to) = __translate(from, to, false)
   def tr_s(from, to) = __translate(from, to, true)
-  def tr!(from, to) = __update { __translate(from, to, false) }
-  def tr_s!(from, to) = __update { __translate(from, to, true) }
+  def tr!(from, to) = __translate!(from, to, false)
+  def tr_s!(from, to) = __translate!(from, to, true)
+
+  # A character that is translated to itself counts as a change.
+  def __translate!(from, to, squeeze)
+    from = Core.to_str(from)
+    __update { __translate(from, to, squeeze) } || (self if !empty? && count(from) > 0)
+  end
 
   def __translate(from, to, squeeze)
     from = Core.to_str(from)

@@ -25,3 +25,5 @@ puts data.to_json, JSON.pretty_generate(data), JSON.generate(data, ascii_only: t
 p JSON.parse(JSON.dump(data), create_additions: true)["at"], "x".to_json, nil.to_json, (1..2).to_json
 puts attempt { JSON.generate(Float::NAN) }, attempt { JSON.generate("\xFF") }
 puts attempt { JSON.generate([1..2], strict: true) }, JSON::Coder.new { |range| range.to_a }.dump([1..2])
+
+p JSON.parse("[[], { }]", max_nesting: 1)

@@ -29,6 +29,8 @@ p(/(?:x+x+)+y|(?>a|ab)bc/ =~ "#{"x" * 22}abc")
 
 p outcome { Marshal.load("\x04\bo:\vMethod\x00") }
 p Marshal.load("\x04\bo:\rKeyError\x06:\vframesi\x06").backtrace
+p Time.at(0).strftime("%2147483648Y"), [1].values_at((2**62 - 1)..(2**62 - 2))
+p format("%<a>%", a: 1), format("%.1a %.0a", 1.99, 1.5), (+"a").tr!("a", "a"), (+"a").tr_s!("b", "a")
 
 full = File.open("/dev/full", "w")
 full.write("kept")
