@@ -17,8 +17,19 @@ static inline uint8_t map_ascii(Mapping mapping, uint8_t byte, bool first) {
 
 static inline void map_bytes(Mapping mapping, uint8_t *out, const SpString *string) {
     const uint8_t *bytes = string->bytes;
-    for (int64_t i = 0, size = string->size; i < size; i++) {
-        out[i] = map_ascii(mapping, bytes[i], i == 0);
+    int64_t size = string->size, offset = 0;
+    /* The C compiler makes vector instructions of a loop of fixed length over a local. */
+    for (uint8_t block[16]; offset + 16 <= size; offset += 16) {
+        for (int i = 0; i < 16; i++) {
+            block[i] = map_ascii(mapping, bytes[offset + i], false);
+        }
+        memcpy(out + offset, block, sizeof block);
+    }
+    for (; offset < size; offset++) {
+        out[offset] = map_ascii(mapping, bytes[offset], false);
+    }
+    if (size > 0) {
+        out[0] = map_ascii(mapping, bytes[0], true);
     }
 }
 

@@ -84,38 +84,45 @@ static int64_t place_in(SpString *text, uint32_t code) {
 
 typedef struct CharSet {
     /* For codes below 256. */
-    uint64_t bits[4];
+    uint8_t members[256];
     const SpArray *sets;
     /* Whether some higher code may be a member. */
     bool reaches_higher;
 } CharSet;
 
+static void intersect(CharSet *set, SpString *text) {
+    Ranges ranges = ranges_of(text, true);
+    uint8_t members[256];
+    memset(members, ranges.negated, sizeof members);
+    bool reaches_higher = ranges.negated;
+    while (next_range(&ranges)) {
+        for (uint32_t code = ranges.low; code <= ranges.high && code < 256; code++) {
+            members[code] = !ranges.negated;
+        }
+        reaches_higher |= ranges.high >= 256;
+    }
+    for (int code = 0; code < 256; code++) {
+        set->members[code] &= members[code];
+    }
+    set->reaches_higher &= reaches_higher;
+}
+
 static bool make_set(CharSet *set, SpString *string, const SpArray *sets) {
-    *set = (CharSet){{~0ull, ~0ull, ~0ull, ~0ull}, sets, true};
+    memset(set->members, true, sizeof set->members);
+    set->sets = sets;
+    set->reaches_higher = true;
     for (int64_t i = 0; i < sets->size; i++) {
         if (!check_set(string, (String)sets->items[i], true)) {
             return false;
         }
-        uint64_t bits[4] = {0};
-        Ranges ranges = ranges_of((String)sets->items[i], true);
-        bool reaches_higher = ranges.negated;
-        while (next_range(&ranges)) {
-            for (uint32_t code = ranges.low; code <= ranges.high && code < 256; code++) {
-                bits[code / 64] |= 1ull << code % 64;
-            }
-            reaches_higher |= ranges.high >= 256;
-        }
-        for (int word = 0; word < 4; word++) {
-            set->bits[word] &= ranges.negated ? ~bits[word] : bits[word];
-        }
-        set->reaches_higher &= reaches_higher;
+        intersect(set, (String)sets->items[i]);
     }
     return true;
 }
 
 static inline bool contains(const CharSet *set, uint32_t code) {
     if (code < 256) {
-        return set->bits[code / 64] >> code % 64 & 1;
+        return set->members[code];
     }
     for (int64_t i = 0; set->reaches_higher && i < set->sets->size; i++) {
         SpString *text = (String)set->sets->items[i];
@@ -128,8 +135,8 @@ static inline bool contains(const CharSet *set, uint32_t code) {
 
 /* Whether testing each byte gives the same answers as testing each character. */
 static bool works_on_bytes(const CharSet *set, SpString *string) {
-    bool only_ascii = !set->reaches_higher && set->bits[2] == 0 && set->bits[3] == 0;
-    return (only_ascii && sp_is_utf8(sp_encoding_of(string))) || sp_bytewise(string);
+    return sp_bytewise(string) || (sp_is_utf8(sp_encoding_of(string)) && !set->reaches_higher &&
+                                   memchr(set->members + 0x80, true, 0x80) == NULL);
 }
 
 static inline SpChar unit_at(SpString *string, int64_t offset, bool bytewise) {
@@ -162,7 +169,7 @@ Any sp_string_count(String string, Array sets) {
     int64_t count = 0;
     if (works_on_bytes(&set, string)) {
         for (int64_t i = 0; i < string->size; i++) {
-            count += contains(&set, string->bytes[i]);
+            count += set.members[string->bytes[i]];
         }
         return sp_fixnum(count);
     }
@@ -178,7 +185,7 @@ Any sp_string_count(String string, Array sets) {
 }
 
 /* Every byte is stored, and a dropped one is overwritten, so that the loop has no branch. */
-static inline int64_t copy_kept_bytes(uint8_t *out, const SpString *string, CharSet set,
+static inline int64_t copy_kept_bytes(uint8_t *out, const SpString *string, const CharSet *set,
                                       bool only_repeats) {
     const uint8_t *bytes = string->bytes;
     int64_t size = string->size, kept = 0;
@@ -186,8 +193,9 @@ static inline int64_t copy_kept_bytes(uint8_t *out, const SpString *string, Char
     for (int64_t offset = 0; offset < size; offset++) {
         uint8_t byte = bytes[offset];
         out[kept] = byte;
-        kept += (only_repeats & (byte != previous)) | !contains(&set, byte);
-        previous = byte;
+        kept += only_repeats ? byte != previous : !set->members[byte];
+        /* For a byte that is no member, this is SP_NO_CODE. */
+        previous = byte | (set->members[byte] - 1);
     }
     return kept;
 }
@@ -200,7 +208,8 @@ static inline SpString *drop_members(SpString *string, const SpArray *sets, bool
     }
     SpString *result = sp_empty_string(string->size, sp_encoding_of(string));
     if (works_on_bytes(&set, string)) {
-        result->size = copy_kept_bytes(result->bytes, string, set, only_repeats);
+        result->size = only_repeats ? copy_kept_bytes(result->bytes, string, &set, true)
+                                    : copy_kept_bytes(result->bytes, string, &set, false);
         return result;
     }
     uint8_t *out = result->bytes;

@@ -9,7 +9,7 @@ class Fiber
     value.nil? ? storage.delete(Core.to_symbol(key)) : storage[Core.to_symbol(key)] = value
   end
 
-  def self.yield(*values) = Core.current_fiber.__yield(values.size > 1 ? values : values[0])
+  def self.yield(*values) = Core.current_fiber.__yield(Core.pack_values(values))
   def self.blocking(&) = Core.current_fiber.__while_blocking(&)
 
   def initialize(blocking: false, storage: true, &block)
@@ -22,12 +22,12 @@ class Fiber
     __attach(Primitive.coroutine_new(body, false), parent.__thread, blocking)
   end
 
-  def alive? = @state != :terminated
+  def alive? = !Primitive.same?(@state, :terminated)
   def blocking? = @blocking ? true : false
 
   def resume(*args)
-    __check_resumable
-    __resume(@state == :created || args.size > 1 ? args : args[0])
+    __check_resumable unless __waiting?
+    __resume(Primitive.same?(@state, :created) ? args : Core.pack_values(args))
   end
 
   def transfer(*args)
@@ -96,7 +96,10 @@ class Fiber
   def __locals = @locals ||= {}
   def __storage = @storage ||= {}
   def __inheritable_storage = @storage&.dup
-  def __local? = Primitive.same?(@thread, Core.current_fiber.__thread)
+  def __local? = Primitive.same?(@thread, Primitive.get(Core.current_fiber, :thread))
+
+  # Whether it has yielded, on the running thread.
+  def __waiting? = @yielding && __local?
 
   def __while_blocking
     was_blocking = @blocking
@@ -128,7 +131,7 @@ class Fiber
 
   def __check_resumable
     __check_reachable
-    return if @yielding || @state == :created
+    return if @yielding || Primitive.same?(@state, :created)
 
     problem = if !alive? then "a terminated fiber"
               elsif equal?(Core.current_fiber) then "the current fiber"
@@ -140,7 +143,7 @@ class Fiber
   end
 
   def __resume(value)
-    __prepare
+    __prepare if Primitive.same?(@state, :created)
     @yielding = false
     @resumer = Core.current_fiber
     Primitive.set(@resumer, :resumed, self)
@@ -167,14 +170,13 @@ class Fiber
 
     __check_reachable
     @signal = signal
-    return __arrive(nil) if equal?(Core.current_fiber)
+    return __arrive if equal?(Core.current_fiber)
     return if @resumed
 
     @yielding ? __resume(nil) : __enter(nil)
   end
 
   def __prepare
-    return unless @state == :created
     unless Primitive.coroutine_prepare(@coroutine)
       Kernel.raise FiberError, "can't allocate a stack for a fiber"
     end
@@ -184,15 +186,16 @@ class Fiber
 
   # Switches to this fiber, and gives what the running one is next sent.
   def __enter(value)
-    __prepare
+    __prepare if Primitive.same?(@state, :created)
     leaving = __take_over
     Primitive.set(leaving, :state, :suspended)
-    leaving.__arrive(Primitive.coroutine_switch(@coroutine, value))
+    value = Primitive.coroutine_switch(@coroutine, value)
+    Primitive.get(leaving, :signal) ? leaving.__arrive : value
   end
 
   # As __enter, from a fiber that has ended.
   def __enter_for_good(value, signal)
-    __prepare
+    __prepare if Primitive.same?(@state, :created)
     @signal = signal if signal
     Primitive.set(__take_over, :state, :terminated)
     Primitive.coroutine_exit(@coroutine, value)
@@ -201,14 +204,11 @@ class Fiber
   def __take_over
     @state = :resumed
     Primitive.set(@thread, :fiber, self)
-    Core.swap_guards(@guards)
-    Core.swap_fiber(self)
+    Core.swap_fiber(self, @guards)
   end
 
-  def __arrive(value)
+  def __arrive
     signal = @signal
-    return value unless signal
-
     @signal = nil
     signal == :kill ? Primitive.abandon_coroutine : Core.unwind(signal)
   end
@@ -226,8 +226,9 @@ end
 module Core
   def self.current_fiber = @fiber || start_main_thread
 
-  def self.swap_fiber(fiber)
+  def self.swap_fiber(fiber, guards)
     previous = @fiber
+    @guards = guards
     @fiber = fiber
     previous
   end

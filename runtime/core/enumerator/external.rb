@@ -26,6 +26,8 @@ module Core
 
     # An exception ends the Fiber, and the next call starts again.
     def advance
+      return @fiber.__resume(nil) if @fiber&.__waiting?
+
       @fiber = Fiber.new(blocking: true) { run } unless @fiber&.alive?
       @fiber.resume
     end
@@ -33,7 +35,7 @@ module Core
     def run
       @result = @enumerator.each do |*values|
         @values = values
-        Fiber.yield
+        Core.current_fiber.__yield(nil)
         fed = @feed
         @feed = undefined
         Primitive.undefined?(fed) ? nil : fed

@@ -180,12 +180,16 @@ module Core
       converted = call_if_possible(value, :to_path)
       value = to_str(Primitive.undefined?(converted) ? value : converted)
     end
-    unless value.encoding.ascii_compatible?
+    unless Primitive.encoding_ascii_compatible?(Primitive.string_encoding(value))
       raise Encoding::CompatibilityError, "incompatible character encoding: #{value.encoding}"
     end
-    raise ArgumentError, "path name contains null byte" if value.b.include?("\0")
+    raise ArgumentError, "path name contains null byte" if has_null?(value)
 
     value
+  end
+
+  def self.has_null?(text)
+    !Primitive.string_find_bytes(text, "\0", 0, Primitive.string_bytesize(text)).nil?
   end
 
   def self.to_io(value) = convert(value, IO, :to_io)

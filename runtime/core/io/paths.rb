@@ -40,12 +40,12 @@ class File
     end
 
     def join(*parts)
-      texts = parts.map { |part| Primitive.array?(part) ? __join_nested(part) : __join_part(part) }
-      texts.drop(1).inject(String.new(texts.first || "")) do |path, part|
-        next Core.without_final_slashes(path) << part if part.start_with?("/")
-
-        path.end_with?("/") ? path << part : path << "/" << part
+      path = nil
+      Core.each_item(parts) do |part|
+        text = Primitive.array?(part) ? __join_nested(part) : __join_part(part)
+        path = path ? __append_part(path, text) : Primitive.string_copy(text)
       end
+      path || String.new("")
     end
 
     def absolute_path(path, base = nil)
@@ -54,7 +54,7 @@ class File
 
       folder = base ? absolute_path(base) : Dir.pwd
       folder.force_encoding(path.encoding) if folder.ascii_only?
-      Primitive.path_cleaned(join(folder, path))
+      Primitive.path_cleaned(__append_part(folder, path))
     end
 
     def expand_path(path, base = nil)
@@ -77,6 +77,12 @@ class File
     end
     alias fnmatch? fnmatch
 
+    def __append_part(path, part)
+      return Core.without_final_slashes(path) << part if Primitive.string_starts_with(part, "/")
+
+      Primitive.string_ends_with(path, "/") ? path << part : path << "/" << part
+    end
+
     def __join_nested(parts)
       Core.guard_recursion(:join, parts) do |recursive|
         recursive ? raise(ArgumentError, "recursive array") : join(*parts)
@@ -84,7 +90,7 @@ class File
     end
 
     def __join_part(part)
-      if Primitive.string?(part) && part.b.include?("\0")
+      if Primitive.string?(part) && Core.has_null?(part)
         raise ArgumentError, "string contains null byte"
       end
 

@@ -218,12 +218,6 @@ module Core
     false
   end
 
-  def self.swap_guards(guards)
-    previous = @guards
-    @guards = guards
-    previous
-  end
-
   # The block checks each new value, and gives the one to keep.
   def self.define_global(name, value, &writer)
     Primitive.store_global(name, value)

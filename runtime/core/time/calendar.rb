@@ -2,7 +2,6 @@ module Core
   # The proleptic Gregorian calendar. Days count from 1970-01-01.
   # The arithmetic starts years in March, which puts the leap day last.
   module Calendar
-    DAYS_IN_400_YEARS = 146_097
     DAYS_BEFORE_1970 = 719_468
 
     def self.month_names
@@ -19,14 +18,7 @@ module Core
     def self.days_before_year(year) = year * 365 + year / 4 - year / 100 + year / 400
 
     # The year, month and day.
-    def self.date(days)
-      era, rest = (days + DAYS_BEFORE_1970).divmod(DAYS_IN_400_YEARS)
-      year = (rest - rest / 1460 + rest / 36_524 - rest / 146_096) / 365
-      rest -= days_before_year(year)
-      month = (5 * rest + 2) / 153
-      day = rest - (153 * month + 2) / 5 + 1
-      month < 10 ? [era * 400 + year, month + 3, day] : [era * 400 + year + 1, month - 9, day]
-    end
+    def self.date(days) = Primitive.time_date(days)
 
     def self.seconds(year, month, day, hour, minute, second)
       days(year, month, day) * 86_400 + hour * 3600 + minute * 60 + second

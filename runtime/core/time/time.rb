@@ -83,7 +83,7 @@ class Time
   alias gmt_offset utc_offset
   alias gmtoff utc_offset
 
-  def utc? = @zone == :utc
+  def utc? = Primitive.same?(@zone, :utc)
   alias gmt? utc?
 
   def dst?
@@ -204,7 +204,8 @@ class Time
 
   def xmlschema(digits = 0)
     digits = Core.to_c_int(digits)
-    __text("%Y-%m-%dT%H:%M:%S#{".%#{digits}N" if digits > 0}#{utc? ? "Z" : "%:z"}")
+    fraction = digits > 0 ? __format(".%#{digits}N") : ""
+    Primitive.time_iso8601(__wall, fraction, utc? ? nil : @offset.to_i)
   end
   alias iso8601 xmlschema
 end

@@ -18,3 +18,7 @@ end
 rescue ArgumentError, TypeError => error
   p error
 end
+
+p Time.at(0, in: -30).xmlschema, Time.utc(-12).xmlschema, Time.at(0, in: 3599.6r).xmlschema
+p Time.utc(123_456, 2, 29).xmlschema(2), Time.utc(10**20, 12, 31).xmlschema, Time.at(-1).utc.xmlschema.encoding
+p((-800_000..800_000).step(997).sum { |day| Time.at(day * 86_400).utc.to_a[3, 3].inject(:*) })

@@ -148,17 +148,21 @@ uint32_t sp_read_escaped_char(SpTranslator *translator) {
 }
 
 String sp_regexp_quote(String text) {
-    static const char controls[] = "\t\n\v\f\r", letters[] = "tnvfr";
+    static const char escapes[128] = {
+        ['\t'] = 't', ['\n'] = 'n', ['\v'] = 'v', ['\f'] = 'f', ['\r'] = 'r', ['['] = '[',
+        [']'] = ']',  ['{'] = '{',  ['}'] = '}',  ['('] = '(',  [')'] = ')',  ['|'] = '|',
+        ['-'] = '-',  ['*'] = '*',  ['.'] = '.',  ['?'] = '?',  ['+'] = '+',  ['^'] = '^',
+        ['$'] = '$',  ['#'] = '#',  [' '] = ' ',  ['\\'] = '\\'};
     uint8_t encoding = sp_all_ascii(text) ? SP_ENCODING_US_ASCII : sp_encoding_of(text);
     SpString *out = sp_empty_string(text->size + 4, encoding);
     SpChar character;
     for (int64_t offset = 0; offset < text->size; offset += character.size) {
         character = sp_char_at(text, offset);
-        int code = character.code > 0 && character.code < 0x80 ? (int)character.code : 'a';
-        const char *control = strchr(controls, code);
-        if (control != NULL || strchr("[]{}()|-*.\\?+^$# ", code) != NULL) {
+        if (character.code < 0x80 && escapes[character.code] != 0) {
             sp_append_char(out, '\\');
-            sp_append_char(out, control ? letters[control - controls] : code);
+            sp_append_char(out, escapes[character.code]);
+        } else if (character.size == 1) {
+            sp_append_byte(out, text->bytes[offset]);
         } else {
             sp_append_bytes(out, text->bytes + offset, character.size);
         }
