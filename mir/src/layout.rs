@@ -54,6 +54,10 @@ pub mod header {
     pub const WATCHED: u8 = 2;
     pub const EXTRAS: u8 = 4;
     pub const LAMBDA: u8 = 16;
+    /// Of a String: the cache of character positions has an entry for it.
+    pub const INDEXED: u8 = 16;
+    /// Of an Array: its buffer must be copied before a write.
+    pub const SHARED: u8 = 32;
 }
 
 /// Arrays and Strings start alike.

@@ -52,7 +52,8 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn new_hash(&mut self, elements: &NodeList) -> Var {
-        let hash = self.primitive("hash_new", &[]);
+        let count = self.body.integer(elements.iter().count() as i64);
+        let hash = self.primitive("hash_with_capacity", &[count]);
         for element in elements {
             if let Some(pair) = element.as_assoc_node() {
                 self.store_pair(hash, &pair);

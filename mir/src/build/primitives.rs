@@ -57,16 +57,13 @@ impl Builder<'_> {
             }
             Understood::FillFromKeywords => self.fill_from_keywords(args[0], args[1]),
             Understood::IsCoreMethod => self.is_core_method(args[0], args[1]),
-            Understood::Test(Test::Frozen) if self.fresh(args[0]).is_some() => {
+            Understood::Test(Test::Frozen | Test::Locked) if self.fresh(args[0]).is_some() => {
                 Some(self.function.boolean(false))
             }
             // Its answer can change, so it is not one to repeat at a later branch.
-            Understood::Test(Test::Frozen) => Some(self.either(
-                Test::Frozen,
-                args,
-                Odds::Even,
-                |this| this.function.boolean(false),
-            )),
+            Understood::Test(test @ (Test::Frozen | Test::Locked)) => {
+                Some(self.either(test, args, Odds::Even, |this| this.function.boolean(false)))
+            }
             Understood::Test(test) => Some(self.test_value(test, args.to_vec(), true)),
             Understood::Falsy => Some(self.test_value(Test::Truthy, args.to_vec(), false)),
             Understood::KindOf => self.kind_of(id, args),

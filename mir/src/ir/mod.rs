@@ -140,6 +140,8 @@ pub enum Test {
     FloatLess,
     FloatLessOrEqual,
     Frozen,
+    /// Of an Array: it is frozen, or shares its buffer.
+    Locked,
     /// Of a Proc.
     Lambda,
     Unwound,

@@ -24,7 +24,7 @@ const MAX_SLOTS: i64 = 255;
 const EMPTY_ARRAY_CAPACITY: usize = 4;
 
 /// The part of a header above the class id.
-fn header_bits(kind: HeapKind, flags: u8, first: usize, second: usize) -> u64 {
+pub fn header_bits(kind: HeapKind, flags: u8, first: usize, second: usize) -> u64 {
     u64::from_le_bytes([0, 0, 0, 0, kind as u8, flags, first as u8, second as u8])
 }
 
@@ -34,7 +34,7 @@ pub(super) fn slot_offset(index: usize) -> i32 {
 
 impl Lowering<'_, '_> {
     /// Uninitialised memory for an object of this many words, header included.
-    fn allocate(&mut self, words: usize) -> Operand {
+    pub fn allocate(&mut self, words: usize) -> Operand {
         let granules = words.div_ceil(WORDS_PER_GRANULE);
         let bytes = int((granules * GRANULE) as i64);
         if granules > SMALL_GRANULES {
@@ -53,7 +53,7 @@ impl Lowering<'_, '_> {
         )
     }
 
-    fn fill(&mut self, object: Operand, words: impl IntoIterator<Item = Operand>) -> Operand {
+    pub fn fill(&mut self, object: Operand, words: impl IntoIterator<Item = Operand>) -> Operand {
         for (field, index) in words.into_iter().zip(0..) {
             self.code.store(field, object, index * WORD);
         }
@@ -331,11 +331,11 @@ impl Lowering<'_, '_> {
                 self.code.store_byte(flags, args[0], header::FLAGS);
                 nil
             }
-            _ => self.call_primitive(id, args),
+            _ => self.sequence_intrinsic(intrinsic, id, args),
         }
     }
 
-    fn item_address(&mut self, array: Operand, index: Operand) -> Operand {
+    pub fn item_address(&mut self, array: Operand, index: Operand) -> Operand {
         let items = self.code.load(array, sequence::ITEMS);
         let offset = self.code.binary(BinaryOp::ShiftLeft, index, int(3));
         self.code.binary(BinaryOp::Add, items, offset)

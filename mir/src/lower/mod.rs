@@ -9,6 +9,7 @@ mod foreign;
 mod function;
 mod heap;
 mod premises;
+mod sequences;
 mod symbols;
 mod tests;
 mod unit;

@@ -50,6 +50,7 @@ impl Lowering<'_, '_> {
                 self.require_pointer(args[0], possible, then);
                 self.has_flag(args[0], header::FROZEN)
             }
+            Test::Locked => self.has_flag(args[0], header::FROZEN | header::SHARED),
             Test::Lambda => self.has_flag(args[0], header::LAMBDA),
             Test::Inherited => {
                 unequal(self.code.load_narrow(Width::Byte, args[0], module::IS_INHERITED), int(0))

@@ -88,7 +88,10 @@ fn reachable(mut pending: Vec<Value>, edges: &FxHashMap<Value, Vec<Value>>) -> F
 }
 
 fn tests_kind(test: Test) -> bool {
-    matches!(test, Test::Truthy | Test::Is(_) | Test::Class(_) | Test::Guard(_) | Test::Frozen)
+    matches!(
+        test,
+        Test::Truthy | Test::Is(_) | Test::Class(_) | Test::Guard(_) | Test::Frozen | Test::Locked
+    )
 }
 
 impl Unboxer<'_> {

@@ -1,7 +1,7 @@
 //! Which parts of the heap an operation may change.
 
 use spinel_frontend::names::Name;
-use spinel_frontend::primitives::Effect;
+use spinel_frontend::primitives::{Crossing, Effect};
 
 use crate::Context;
 use crate::ir::{Intrinsic, Op};
@@ -43,10 +43,19 @@ impl Area {
             }
             Op::CellSet => self == Area::Cell,
             Op::Intrinsic(Intrinsic::ArrayPut, _) => self == Area::ArrayItem,
-            Op::Intrinsic(Intrinsic::ArrayPush, _) => {
+            Op::Intrinsic(
+                Intrinsic::ArrayPush | Intrinsic::ArrayPop | Intrinsic::ArrayShift,
+                _,
+            ) => {
                 matches!(self, Area::ArraySize | Area::ArrayItem)
             }
+            Op::Intrinsic(Intrinsic::StringSetByte, _) => self == Area::Text,
             _ => op.effect(context) != Effect::Reads,
         }
     }
+}
+
+/// Whether an Array may come to share its buffer. Taking a slice does that, though it only reads.
+pub fn may_share_buffer(context: &Context, op: &Op) -> bool {
+    matches!(*op, Op::Primitive(id) if context.program.primitives[id].result == Crossing::Array)
 }

@@ -54,7 +54,9 @@ fn bounds(proof: Proof) -> (i128, i128) {
 
 fn arithmetic(intrinsic: Intrinsic, operands: &[Proof]) -> Option<Proof> {
     match intrinsic {
-        Intrinsic::ArraySize | Intrinsic::StringSize => return Some(Proof::between(0, MAX_LENGTH)),
+        Intrinsic::ArraySize | Intrinsic::StringSize | Intrinsic::StringLength => {
+            return Some(Proof::between(0, MAX_LENGTH));
+        }
         Intrinsic::StringByte => return Some(Proof::between(0, 255)),
         _ => {}
     }
@@ -123,7 +125,12 @@ pub fn decide(
                 .filter(|&is_class| !is_class || region.may_merge)
         }
         Test::Interrupted => None,
-        Test::Lambda | Test::Inherited | Test::Jump | Test::Ready(_) | Test::Callable(_) => None,
+        Test::Locked
+        | Test::Lambda
+        | Test::Inherited
+        | Test::Jump
+        | Test::Ready(_)
+        | Test::Callable(_) => None,
     }
 }
 

@@ -1,14 +1,13 @@
-/* Array storage: growth at both ends, and moving items in bulk. */
+/* Array storage: growth at both ends, sharing, and moving items in bulk. */
 #include "collections.h"
-
-/* There are free words before `items`, and the last of them holds their number. */
-#define FLAG_FRONT_ROOM SP_FLAG_KIND
 
 enum {
     MAX_INLINE_ITEMS = (SP_SMALL_GRANULES * 16 - sizeof(SpArray)) / sizeof(SpValue),
     /* An Array that is made empty is about to be filled. */
     EMPTY_CAPACITY = 4,
-    MIN_BUFFER_ITEMS = 12
+    MIN_BUFFER_ITEMS = 12,
+    /* Fewer items are copied in about the time that sharing would add to a later write. */
+    MIN_SHARED_ITEMS = 128
 };
 
 #define MAX_ITEMS (INT64_MAX / (int64_t)sizeof(SpValue) / 2)
@@ -30,32 +29,25 @@ static inline void move_items(SpValue *to, const SpValue *from, int64_t count) {
     }
 }
 
-static inline int64_t front_room(const SpArray *array) {
-    return array->header.flags & FLAG_FRONT_ROOM ? (int64_t)array->items[-1] : 0;
-}
+static inline bool is_shared(const SpArray *array) { return array->header.flags & SP_FLAG_SHARED; }
 
-static inline void set_front_room(SpArray *array, int64_t room) {
-    if (room > 0) {
-        array->header.flags |= FLAG_FRONT_ROOM;
-        array->items[-1] = room;
-    } else {
-        array->header.flags &= ~FLAG_FRONT_ROOM;
+/* How many free words there are before the items. */
+static int64_t front_room(const SpArray *array) {
+    if (array->capacity <= 0) {
+        return 0;
     }
+    const SpValue *start = sp_cell_start(array->items);
+    return array->items - (start == (const SpValue *)array ? array->inline_items : start);
 }
 
 /* Moves the start of the items by `count`, without moving any of them. */
 static inline void move_front(SpArray *array, int64_t count) {
-    int64_t room = front_room(array);
-    if (count == array->size) {
-        /* Rewinding reuses the buffer, and never points past its end. */
-        array->size = 0;
-        count = -room;
-    } else {
-        array->size -= count;
+    array->size -= count;
+    /* `items` never points past the end of its cell. */
+    if (array->size > 0) {
+        array->items += count;
+        array->capacity -= count;
     }
-    array->items += count;
-    array->capacity -= count;
-    set_front_room(array, room + count);
 }
 
 static bool try_move_to_buffer(SpArray *array, int64_t room, int64_t capacity) {
@@ -67,9 +59,12 @@ static bool try_move_to_buffer(SpArray *array, int64_t room, int64_t capacity) {
         return false;
     }
     move_items(buffer + room, array->items, array->size);
+    if (array->capacity > MAX_INLINE_ITEMS) {
+        sp_abandon_buffer(array->items);
+    }
     array->items = buffer + room;
     array->capacity = granted / sizeof(SpValue) - room;
-    set_front_room(array, room);
+    array->header.flags &= ~SP_FLAG_SHARED;
     sp_touch(&array->header);
     return true;
 }
@@ -80,13 +75,51 @@ static void move_to_buffer(SpArray *array, int64_t room, int64_t capacity) {
     }
 }
 
-static int64_t grown_capacity(const SpArray *array, int64_t needed) {
-    return larger(needed, larger(2 * array->size, MIN_BUFFER_ITEMS));
+Void sp_array_unshare(Array array) {
+    if (is_shared(array)) {
+        move_to_buffer(array, 0, array->size);
+    }
 }
 
+/* A queue goes back to the start of its cell, once shifts have freed half of that. */
+static bool try_slide_back(SpArray *array, int64_t needed) {
+    int64_t room = array->items == array->inline_items ? 0 : front_room(array);
+    if (room <= array->size || room + array->capacity < needed) {
+        return false;
+    }
+    move_items(array->items - room, array->items, array->size);
+    array->items -= room;
+    array->capacity += room;
+    return true;
+}
+
+static bool try_extend(SpArray *array, int64_t capacity) {
+    bool may_extend = array->capacity > MAX_INLINE_ITEMS && capacity <= MAX_ITEMS;
+    size_t granted = may_extend ? sp_extend_buffer(array->items, capacity * sizeof(SpValue)) : 0;
+    if (granted > 0) {
+        array->capacity = granted / sizeof(SpValue);
+    }
+    return granted > 0;
+}
+
+/* Growing in place copies nothing, so it can go by smaller steps. */
+static bool try_grow(SpArray *array, int64_t needed) {
+    if (is_shared(array) && needed <= array->size) {
+        return try_move_to_buffer(array, 0, array->size);
+    }
+    return try_slide_back(array, needed) ||
+           try_extend(array, larger(needed, array->size + array->size / 4)) ||
+           try_move_to_buffer(array, 0, larger(needed, larger(2 * array->size, MIN_BUFFER_ITEMS)));
+}
+
+Bool sp_array_reserve(Array array, Int capacity) {
+    return capacity <= array->capacity || try_grow(array, capacity);
+}
+
+/* After this, the first `needed` items may be written. */
 static inline void make_room(SpArray *array, int64_t needed) {
-    if (needed > array->capacity) {
-        move_to_buffer(array, 0, grown_capacity(array, needed));
+    if (!sp_array_reserve(array, needed)) {
+        sp_out_of_memory();
     }
 }
 
@@ -163,19 +196,35 @@ Array sp_array_of_terminated_words(String text) {
     return words;
 }
 
-Bool sp_array_reserve(Array array, Int capacity) {
-    return capacity <= array->capacity ||
-           try_move_to_buffer(array, 0, larger(capacity, 2 * array->size));
+/* Sharing costs the source a copy at its next change, and keeps all its buffer alive. */
+static inline bool worth_sharing(const SpArray *source, int64_t count) {
+    return count >= MIN_SHARED_ITEMS && count >= source->size / 4;
+}
+
+static void share(SpArray *array, SpArray *source, int64_t start, int64_t count) {
+    array->items = source->items + start;
+    array->size = count;
+    array->capacity = source->capacity = 0;
+    array->header.flags |= SP_FLAG_SHARED;
+    source->header.flags |= SP_FLAG_SHARED;
+    sp_touch(&array->header);
 }
 
 Array sp_array_slice(Array array, Int start, Int count) {
     count = larger(0, smaller(count, array->size - start));
-    SpArray *slice = sp_new_array(count);
-    append_items(slice, array->items + start, count);
+    if (!worth_sharing(array, count)) {
+        return (SpArray *)sp_array_of(array->items + start, count);
+    }
+    SpArray *slice = new_small_array(0);
+    share(slice, array, start, count);
     return slice;
 }
 
-Array sp_array_copy(Array array) { return sp_array_slice(array, 0, array->size); }
+Array sp_array_copy(Array array) { return (SpArray *)sp_array_of(array->items, array->size); }
+
+Bool sp_is_array_locked(Array array) {
+    return (array->header.flags & (SP_FLAG_FROZEN | SP_FLAG_SHARED)) != 0;
+}
 
 Array sp_array_middle(Array array, Int before, Int after) {
     return sp_array_slice(array, before, array->size - before - after);
@@ -201,12 +250,12 @@ Any sp_array_shift(Array array) {
 
 /* Opens `count` items at the front, for the caller to fill. */
 static void extend_front(SpArray *array, int64_t count) {
+    if (array->size < MIN_BUFFER_ITEMS && array->size + count <= array->capacity) {
+        move_items(array->items + count, array->items, array->size);
+        array->size += count;
+        return;
+    }
     if (front_room(array) < count) {
-        if (array->size < MIN_BUFFER_ITEMS && array->size + count <= array->capacity) {
-            move_items(array->items + count, array->items, array->size);
-            array->size += count;
-            return;
-        }
         int64_t spare = array->size / 2 + EMPTY_CAPACITY;
         move_to_buffer(array, count + spare, array->size + spare);
     }
@@ -224,7 +273,12 @@ Void sp_array_concat(Array array, Array other) {
 }
 
 Void sp_array_replace(Array array, Array other) {
-    if (array != other) {
+    if (array == other) {
+        return;
+    }
+    if (worth_sharing(other, other->size)) {
+        share(array, other, 0, other->size);
+    } else {
         array->size = 0;
         sp_array_concat(array, other);
     }
@@ -238,6 +292,9 @@ Void sp_array_remove(Array array, Int start, Int count) {
         return;
     }
     int64_t after = array->size - start - count;
+    if (start > 0 && after > 0) {
+        sp_array_unshare(array);
+    }
     if (start < after) {
         move_items(array->items + count, array->items, start);
         move_front(array, count);
@@ -255,16 +312,25 @@ static inline void reverse_items(SpValue *items, int64_t count) {
     }
 }
 
-Void sp_array_reverse(Array array) { reverse_items(array->items, array->size); }
+Void sp_array_reverse(Array array) {
+    sp_array_unshare(array);
+    reverse_items(array->items, array->size);
+}
 
 Void sp_array_rotate(Array array, Int count) {
+    sp_array_unshare(array);
     reverse_items(array->items, count);
     reverse_items(array->items + count, array->size - count);
     reverse_items(array->items, array->size);
 }
 
-static void set_items(SpValue *items, int64_t count, SpValue item) {
-    for (int64_t index = 0; index < count; index++) {
+static inline void set_items(SpValue *items, int64_t count, SpValue item) {
+    const SpValue four[] = {item, item, item, item};
+    int64_t index = 0;
+    for (; index + 4 <= count; index += 4) {
+        memcpy(items + index, four, sizeof four);
+    }
+    for (; index < count; index++) {
         items[index] = item;
     }
 }
@@ -281,7 +347,9 @@ Void sp_array_splice(Array array, Int start, Int count, Array other) {
     if (other == array) {
         other = sp_array_copy(array);
     }
-    sp_array_fill(array, start, 0, SP_NIL);
+    if (start > array->size) {
+        sp_array_fill(array, start, 0, SP_NIL);
+    }
     count = smaller(count, array->size - start);
     int64_t growth = other->size - count;
     if (growth <= 0) {
@@ -292,6 +360,9 @@ Void sp_array_splice(Array array, Int start, Int count, Array other) {
         make_room(array, array->size + growth);
         move_items(array->items + start + growth, array->items + start, array->size - start);
         array->size += growth;
+    }
+    if (other->size > 0) {
+        sp_array_unshare(array);
     }
     move_items(array->items + start, other->items, other->size);
     sp_touch(&array->header);

@@ -27,6 +27,8 @@ static inline int64_t sp_mix_word(uint64_t word) {
 /* Each of these two may give SP_NEEDS_RUBY. */
 int64_t sp_plain_code(SpValue value, int depth);
 int64_t sp_plain_order(SpValue left, SpValue right, int depth);
+/* Whether sp_plain_code gives a code. */
+bool sp_is_plain_key(SpValue value, int depth);
 /* eql?, for a plain value and any other. */
 bool sp_plain_eql(SpValue plain, SpValue other);
 

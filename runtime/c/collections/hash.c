@@ -30,7 +30,7 @@ struct SpHash {
     uint32_t end;
     uint32_t count;
     uint32_t iterations;
-    /* The entry that the last search for a String found, which `hash[key] += 1` wants again. */
+    /* The entry that the last search for a String found. */
     uint32_t recent;
     SpValue fallback;
     Entry inline_entries[];
@@ -128,7 +128,7 @@ static inline int64_t find_word(const SpHash *hash, SpValue key) {
 static inline bool is_plain_string(SpValue key) { return sp_is_instance(key, SP_CLASS_ID(STRING)); }
 
 /* Both take any entry's key, a gap's too. */
-static inline bool is_same_string(SpValue key, SpValue held) {
+static inline __attribute__((always_inline)) bool is_same_string(SpValue key, SpValue held) {
     return key == held || (held != SP_NONE && sp_has_kind(held, SP_KIND_STRING) &&
                            sp_same_text((SpString *)key, (SpString *)held));
 }
@@ -158,16 +158,28 @@ static inline __attribute__((always_inline)) int64_t find_coded(const SpHash *ha
     return index;
 }
 
-/* The index of an entry, or why there is none; and the key's code. */
+/* The index of an entry; or why there is none, and the key's code. */
 typedef struct Search {
     int64_t index;
     int64_t code;
 } Search;
 
+/* `hash[key] += 1` looks for one String twice. This is only a hint, and is never followed. */
+static SpValue recent_key;
+
+static inline bool is_recent(const SpHash *hash, SpValue key) {
+    return key == recent_key && hash->recent < hash->end &&
+           is_same_string(key, hash->entries[hash->recent].key);
+}
+
 static Search search_string(SpHash *hash, SpValue key) {
+    if (is_recent(hash, key)) {
+        return (Search){hash->recent, 0};
+    }
     int64_t code = sp_text_code((SpString *)key);
     int64_t index = find_coded(hash, key, code, is_same_string);
     hash->recent = (uint32_t)index;
+    recent_key = key;
     return (Search){index, code};
 }
 
@@ -186,11 +198,6 @@ static inline Search search(SpHash *hash, SpValue key) {
 
 static inline int64_t find(SpHash *hash, SpValue key) { return search(hash, key).index; }
 
-static inline bool is_recent(const SpHash *hash, SpValue key) {
-    return !compares_words(hash, key) && hash->recent < hash->end && is_plain_string(key) &&
-           is_same_string(key, hash->entries[hash->recent].key);
-}
-
 Int sp_hash_find(Hash hash, Any key) { return find(hash, key); }
 
 Any sp_hash_lookup(Hash hash, Any key) {
@@ -198,21 +205,8 @@ Any sp_hash_lookup(Hash hash, Any key) {
     return index < 0 ? SP_UNDEFINED : hash->entries[index].value;
 }
 
-static bool is_plain(SpValue value, int depth) {
-    if (!sp_is_instance(value, SP_CLASS_ID(ARRAY)) || depth == SP_MAX_PLAIN_DEPTH) {
-        return sp_is_instance(value, SP_CLASS_ID(STRING)) ||
-               sp_plain_code(value, depth) != SP_NEEDS_RUBY;
-    }
-    const SpArray *array = (SpArray *)value;
-    int64_t index = 0;
-    while (index < array->size && is_plain(array->items[index], depth + 1)) {
-        index++;
-    }
-    return index == array->size;
-}
-
 Bool sp_hash_needs_ruby(Hash hash, Any key) {
-    return !compares_words(hash, key) && !is_plain(key, 0);
+    return !compares_words(hash, key) && !sp_is_plain_key(key, 0);
 }
 
 Int sp_hash_next(Hash hash, Int after) {
@@ -285,12 +279,16 @@ static uint32_t capacity_for(uint32_t count) {
 
 /* Closes the gaps, in a table of this capacity. */
 static void rebuild(SpHash *hash, uint32_t capacity) {
-    const Entry *old = hash->entries + hash->first, *old_end = hash->entries + hash->end;
-    if (capacity != hash->capacity) {
+    const Entry *table = hash->entries, *old = table + hash->first, *old_end = table + hash->end;
+    bool has_buffer = is_indexed(hash);
+    bool stays = capacity == hash->capacity ||
+                 (has_buffer && capacity > hash->capacity && capacity <= MAX_CAPACITY &&
+                  sp_extend_buffer(table, table_bytes(capacity)) > 0);
+    if (!stays) {
         hash->entries = new_table(capacity);
-        hash->capacity = capacity;
         sp_touch(&hash->header);
     }
+    hash->capacity = capacity;
     hash->first = hash->end = hash->count = 0;
     memset(slots_of(hash), 0, table_bytes(capacity) - capacity * sizeof(Entry));
     for (; old < old_end; old++) {
@@ -298,6 +296,20 @@ static void rebuild(SpHash *hash, uint32_t capacity) {
             place(hash, *old);
         }
     }
+    if (has_buffer && !stays) {
+        sp_abandon_buffer(table);
+    }
+}
+
+Hash sp_hash_with_capacity(Int count) {
+    if (count <= MAX_UNINDEXED) {
+        /* An even capacity fills the cell. */
+        uint32_t capacity = count > INLINE_CAPACITY ? (count + 1) & ~1 : INLINE_CAPACITY;
+        return new_hash(SP_CLASS_ID(HASH), capacity);
+    }
+    SpHash *hash = new_hash(SP_CLASS_ID(HASH), 0);
+    rebuild(hash, capacity_for(count));
+    return hash;
 }
 
 Void sp_hash_append(Hash hash, Any key, Any value, Int code) {
@@ -310,7 +322,7 @@ Void sp_hash_append(Hash hash, Any key, Any value, Int code) {
 }
 
 Bool sp_hash_store(Hash hash, Any key, Any value) {
-    Search found = is_recent(hash, key) ? (Search){hash->recent, 0} : search(hash, key);
+    Search found = search(hash, key);
     int64_t index = found.index;
     if (hash->header.flags & SP_FLAG_FROZEN) {
         return false;
@@ -443,8 +455,8 @@ Void sp_hash_replace(Hash hash, Hash other) {
 }
 
 Hash sp_hash_copy(Hash hash) {
-    bool fits_cell = hash->end > INLINE_CAPACITY && !is_indexed(hash);
-    SpHash *copy = new_hash(SP_CLASS_ID(HASH), fits_cell ? MAX_UNINDEXED : INLINE_CAPACITY);
+    SpHash *copy =
+        is_indexed(hash) ? new_hash(SP_CLASS_ID(HASH), 0) : sp_hash_with_capacity(hash->end);
     sp_hash_replace(copy, hash);
     return copy;
 }

@@ -71,6 +71,21 @@ int64_t sp_plain_code(SpValue value, int depth) {
     return style == SP_KEY_BY_IDENTITY ? sp_mix_word(value) : SP_NEEDS_RUBY;
 }
 
+bool sp_is_plain_key(SpValue value, int depth) {
+    if (!is_array(value) || depth == SP_MAX_PLAIN_DEPTH) {
+        return !sp_pointer_p(value) || is_string(value) ||
+               sp_plain_code(value, depth) != SP_NEEDS_RUBY;
+    }
+    const SpArray *array = (SpArray *)value;
+    for (int64_t index = 0; index < array->size; index++) {
+        SpValue item = array->items[index];
+        if (sp_pointer_p(item) && !sp_is_plain_key(item, depth + 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static SpValue fixnum_or_undefined(int64_t number) {
     return number == SP_NEEDS_RUBY ? SP_UNDEFINED : sp_fixnum(number);
 }
@@ -109,6 +124,23 @@ bool sp_plain_eql(SpValue plain, SpValue other) {
     default:
         return sp_key_style(plain) == SP_KEY_BY_MEMBERS && sp_records_eql(plain, other);
     }
+}
+
+Any sp_plain_strictly_equal(Any left, Any right) {
+    return sp_is_plain_key(left, 0) ? sp_bool(sp_plain_eql(left, right)) : SP_UNDEFINED;
+}
+
+Any sp_array_plain_has(Array array, Any wanted) {
+    if (!sp_is_plain_key(wanted, 0)) {
+        return SP_UNDEFINED;
+    }
+    for (int64_t index = 0; index < array->size; index++) {
+        SpValue item = array->items[index];
+        if (item == wanted || (sp_pointer_p(wanted) && sp_plain_eql(wanted, item))) {
+            return SP_TRUE;
+        }
+    }
+    return SP_FALSE;
 }
 
 /* ---- <=> ---- */

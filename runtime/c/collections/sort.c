@@ -1,4 +1,4 @@
-/* Sorts by plain keys. Nothing here allocates on the Ruby heap. */
+/* Sorts by plain keys. */
 #include <stdlib.h>
 
 #include "sort.h"
@@ -172,8 +172,10 @@ Bool sp_array_plain_sort_by(Array array, Array keys) {
     if (count < 2) {
         return true;
     }
+    sp_array_unshare(array);
     Pair on_stack[2 * MAX_ON_STACK];
-    Pair *area = count <= MAX_ON_STACK ? on_stack : malloc(2 * count * sizeof *area);
+    Pair *area =
+        count <= MAX_ON_STACK ? on_stack : sp_allocate_buffer(2 * count * sizeof *area, NULL);
     if (area == NULL) {
         sp_out_of_memory();
     }
@@ -197,9 +199,7 @@ Bool sp_array_plain_sort_by(Array array, Array keys) {
     for (int64_t index = 0; index < count && !sorter.needs_ruby; index++) {
         array->items[index] = sorted[index].item;
     }
-    if (area != on_stack) {
-        free(area);
-    }
+    sp_abandon_buffer(area);
     return !sorter.needs_ruby;
 }
 

@@ -58,6 +58,13 @@ static inline void *sp_allocate_cell(size_t bytes, uint32_t class_id, SpKind kin
  * does not count). Giving an owner a new buffer needs sp_touch. `*granted` gets the usable
  * size, unless it is NULL. Returns NULL only for a size that the machine cannot give. May collect. */
 void *sp_allocate_buffer(size_t bytes, size_t *granted);
+/* Tries to make a large buffer, where it is, reach `bytes` past `inside`, which is any address.
+ * Returns how far it then reaches, or 0. */
+size_t sp_extend_buffer(const void *inside, size_t bytes);
+/* Says that nothing will use the buffer again. Ignores an address that is in no large buffer. */
+void sp_abandon_buffer(const void *inside);
+/* The start of the object or buffer that holds this address of the heap. */
+void *sp_cell_start(const void *inside);
 
 /* Puts a watched object in the remembered set. */
 void sp_remember(SpHeader *owner);

@@ -10,18 +10,27 @@ static inline uint64_t sp_load(const uint8_t *at, size_t size) {
     return word;
 }
 
+/* Two words that between them cover from 4 to 16 bytes. Sizes vary from key to key, so a branch on
+ * them would be mispredicted. */
+static inline uint64_t sp_front_of(const uint8_t *bytes, size_t size) {
+    return sp_load(bytes, 4) << 32 | sp_load(bytes + size / 8 * 4, 4);
+}
+
+static inline uint64_t sp_back_of(const uint8_t *bytes, size_t size) {
+    return sp_load(bytes + size - 4, 4) << 32 | sp_load(bytes + size - 4 - size / 8 * 4, 4);
+}
+
 static inline bool sp_same_bytes(const uint8_t *left, const uint8_t *right, size_t size) {
     if (size < 4) {
         return size == 0 || (left[0] == right[0] && left[size / 2] == right[size / 2] &&
                              left[size - 1] == right[size - 1]);
     }
-    if (size <= 8) {
-        return sp_load(left, 4) == sp_load(right, 4) &&
-               sp_load(left + size - 4, 4) == sp_load(right + size - 4, 4);
+    if (size > 16) {
+        return sp_load(left + size - 8, 8) == sp_load(right + size - 8, 8) &&
+               memcmp(left, right, size - 8) == 0;
     }
-    return sp_load(left, 8) == sp_load(right, 8) &&
-           sp_load(left + size - 8, 8) == sp_load(right + size - 8, 8) &&
-           (size <= 16 || memcmp(left + 8, right + 8, size - 16) == 0);
+    return ((sp_front_of(left, size) ^ sp_front_of(right, size)) |
+            (sp_back_of(left, size) ^ sp_back_of(right, size))) == 0;
 }
 
 /* Whether the same bytes are the same text in both Strings. */
@@ -30,7 +39,7 @@ static inline bool sp_read_alike(SpString *left, SpString *right) {
            (sp_all_ascii(left) && sp_all_ascii(right));
 }
 
-static inline bool sp_same_text(SpString *left, SpString *right) {
+static inline __attribute__((always_inline)) bool sp_same_text(SpString *left, SpString *right) {
     return left->size == right->size && sp_same_bytes(left->bytes, right->bytes, left->size) &&
            sp_read_alike(left, right);
 }
@@ -49,12 +58,9 @@ static inline uint64_t sp_mix_bytes(const uint8_t *bytes, size_t size) {
         state =
             sp_fold_multiply(sp_load(bytes, 8) ^ sp_hash_seeds[1], sp_load(bytes + 8, 8) ^ state);
     }
-    if (left >= 8) {
-        first = sp_load(bytes, 8);
-        last = sp_load(bytes + left - 8, 8);
-    } else if (left >= 4) {
-        first = sp_load(bytes, 4);
-        last = sp_load(bytes + left - 4, 4);
+    if (left >= 4) {
+        first = sp_front_of(bytes, left);
+        last = sp_back_of(bytes, left);
     } else if (left > 0) {
         first = bytes[0] << 16 | bytes[left / 2] << 8 | bytes[left - 1];
     }

@@ -98,7 +98,7 @@ typedef struct SpObject {
 } SpObject;
 
 /* `items` points into `inline_items` or into a buffer, and `capacity` counts from `items`, so
- * a shift only moves the pointer. Buffers are not shared. */
+ * a shift only moves the pointer. */
 typedef struct SpArray {
     SpHeader header;
     int64_t size;
@@ -106,6 +106,10 @@ typedef struct SpArray {
     int64_t capacity;
     SpValue inline_items[];
 } SpArray;
+
+/* Other Arrays may point into the buffer, so it is copied before a write. The capacity is 0 or
+ * less, which sends every push down the slow path. */
+#define SP_FLAG_SHARED (SP_FLAG_KIND << 1)
 
 /* header.first is the encoding, header.second an SpCodeRange. `bytes` points into
  * `inline_bytes`, into a buffer, or at static data. A capacity of 0 means that the bytes are

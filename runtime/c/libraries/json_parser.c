@@ -5,6 +5,8 @@
 
 /* Documents repeat their keys, so recent ones are kept and shared. */
 enum { KEY_CACHE_SIZE = 128 };
+/* They repeat their shapes too, so an object gets room for as much as the last at its depth. */
+enum { GUESSED_DEPTHS = 8, MOST_GUESSED_MEMBERS = 32 };
 
 typedef struct Parser {
     SpString *text;
@@ -15,6 +17,7 @@ typedef struct Parser {
     int64_t depth;
     SpValue decimal;
     SpString *keys[KEY_CACHE_SIZE];
+    uint8_t member_counts[GUESSED_DEPTHS];
 } Parser;
 
 /* A %s in the message stands for the token at this place. */
@@ -286,7 +289,8 @@ static SpValue read_object(Parser *parser) {
     if (!enter(parser, '}')) {
         return SP_UNWIND;
     }
-    SpHash *hash = sp_hash_new();
+    uint8_t *guess = &parser->member_counts[parser->depth % GUESSED_DEPTHS];
+    SpHash *hash = sp_hash_with_capacity(*guess);
     for (bool closed = accept(parser, '}'); !closed;) {
         if (!accept(parser, '"')) {
             bool first = sp_hash_size(hash) == 0;
@@ -307,6 +311,7 @@ static SpValue read_object(Parser *parser) {
         }
         closed = closes_after_comma(parser, '}');
     }
+    *guess = sp_hash_size(hash) <= MOST_GUESSED_MEMBERS ? sp_hash_size(hash) : 0;
     return finished(parser, (SpHeader *)hash);
 }
 
@@ -353,7 +358,12 @@ static SpValue read_value(Parser *parser) {
 Any sp_json_parse(String source, Int flags, Int max_nesting, Any decimal) {
     /* The Proc could change the source. */
     SpString *text = decimal == SP_NIL ? source : sp_frozen_copy(source);
-    Parser parser = {text, text->bytes, sp_string_end(text), flags, max_nesting, 0, decimal, {0}};
+    Parser parser = {.text = text,
+                     .at = text->bytes,
+                     .end = sp_string_end(text),
+                     .flags = flags,
+                     .max_nesting = max_nesting,
+                     .decimal = decimal};
     SpValue value = read_value(&parser);
     if (value == SP_UNWIND || !skip_blanks(&parser)) {
         return SP_UNWIND;

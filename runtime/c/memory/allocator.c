@@ -15,7 +15,7 @@ enum {
     CLASS_COUNT = sizeof class_sizes / sizeof *class_sizes,
     LARGEST_CELL_GRANULES = 512,
     /* A page with less room than this is not worth searching. */
-    LEAST_USEFUL_GRANULES = SP_PAGE_GRANULES / 2
+    LEAST_USEFUL_GRANULES = SP_PAGE_GRANULES / 4
 };
 
 /* The pages of one size class, for objects or for buffers. */
@@ -37,7 +37,7 @@ typedef struct Layout {
 
 static Layout layouts[CLASS_COUNT];
 
-/* The pages and spans that have been allocated from since the last collection. */
+/* Every young page or span is here. So is one that was abandoned, and it may be here twice. */
 static SpList young_pages;
 
 /* All that has been handed out, less what was given back. */
@@ -117,6 +117,11 @@ static uint32_t new_page(bool for_buffers, size_t size_class) {
     return index;
 }
 
+static void make_young(size_t index) {
+    sp_heap.pages[index].is_young = true;
+    sp_list_push(&young_pages, index);
+}
+
 static void refill(bool for_buffers, size_t size_class) {
     Pool *pool = &pools[for_buffers][size_class];
     sp_make_room(0);
@@ -128,7 +133,7 @@ static void refill(bool for_buffers, size_t size_class) {
         pool->page = waiting->count > 0 ? waiting->items[--waiting->count]
                                         : new_page(for_buffers, size_class);
         pool->has_page = true;
-        sp_list_push(&young_pages, pool->page);
+        make_young(pool->page);
     }
 }
 
@@ -144,6 +149,13 @@ static inline void *allocate_in_class(bool for_buffers, size_t size_class) {
 
 static size_t pages_for(size_t bytes) { return (bytes - 1) / SP_PAGE_BYTES + 1; }
 
+static void lengthen_span(size_t first, size_t count) {
+    for (size_t distance = sp_heap.pages[first].span; distance < count; distance++) {
+        sp_heap.pages[first + distance] = (SpPage){.use = SP_PAGE_SPAN_TAIL, .span = distance};
+    }
+    sp_heap.pages[first].span = count;
+}
+
 static void *allocate_span(bool for_buffers, size_t count) {
     sp_make_room(count * SP_PAGE_BYTES);
     if (sp_heap.is_counted) {
@@ -154,11 +166,9 @@ static void *allocate_span(bool for_buffers, size_t count) {
         return NULL;
     }
     sp_heap.pages[first] =
-        (SpPage){.use = SP_PAGE_SPAN, .holds_buffers = for_buffers, .cursor = 1, .span = count};
-    for (size_t distance = 1; distance < count; distance++) {
-        sp_heap.pages[first + distance] = (SpPage){.use = SP_PAGE_SPAN_TAIL, .span = distance};
-    }
-    sp_list_push(&young_pages, first);
+        (SpPage){.use = SP_PAGE_SPAN, .holds_buffers = for_buffers, .cursor = 1, .span = 1};
+    lengthen_span(first, count);
+    make_young(first);
     sp_heap.young_bytes += count * SP_PAGE_BYTES;
     spans_taken[for_buffers]++;
     return sp_granule_address(first * SP_PAGE_GRANULES);
@@ -195,6 +205,50 @@ void *sp_allocate_large(size_t bytes) {
 void *sp_allocate_buffer(size_t bytes, size_t *granted) {
     size_t ignored;
     return allocate_any_size(true, bytes, granted == NULL ? &ignored : granted);
+}
+
+void *sp_cell_start(const void *inside) {
+    return sp_granule_address(sp_cell_of(sp_granule_of(inside)));
+}
+
+/* The first page of the large buffer that holds an address, or -1. */
+static int64_t buffer_span_of(const void *inside) {
+    size_t granule = sp_granule_of(inside), index = granule / SP_PAGE_GRANULES;
+    if (index >= sp_heap.page_count || sp_heap.pages[index].use == SP_PAGE_CELLS) {
+        return -1;
+    }
+    index = sp_cell_of(granule) / SP_PAGE_GRANULES;
+    return sp_heap.pages[index].holds_buffers ? (int64_t)index : -1;
+}
+
+static size_t *tally_of_span(size_t first) {
+    return sp_heap.pages[first].is_young ? &sp_heap.young_bytes : &sp_heap.old_bytes;
+}
+
+size_t sp_extend_buffer(const void *inside, size_t bytes) {
+    int64_t first = sp_heap.is_counted ? -1 : buffer_span_of(inside);
+    if (first < 0) {
+        return 0;
+    }
+    size_t offset = (const uint8_t *)inside - sp_granule_address(first * SP_PAGE_GRANULES);
+    size_t held = sp_heap.pages[first].span, count = pages_for(offset + bytes);
+    if (count > held) {
+        if (!sp_take_pages_at(first + held, count - held)) {
+            return 0;
+        }
+        lengthen_span(first, count);
+        *tally_of_span(first) += (count - held) * SP_PAGE_BYTES;
+    }
+    return count * SP_PAGE_BYTES - offset;
+}
+
+void sp_abandon_buffer(const void *inside) {
+    int64_t first = buffer_span_of(inside);
+    if (first >= 0) {
+        *tally_of_span(first) -= sp_heap.pages[first].span * SP_PAGE_BYTES;
+        sp_heap.marks[first * SP_PAGE_GRANULES / 64] = 0;
+        sp_free_pages(first, sp_heap.pages[first].span);
+    }
 }
 
 /* Gives back the unused part of the pool's run, so that it is not taken for young cells. */
@@ -252,6 +306,7 @@ static void sweep_cells(size_t index, SpPage *page) {
 static void sweep_page(size_t index) {
     SpPage *page = &sp_heap.pages[index];
     page->cursor = 0;
+    page->is_young = false;
     if (page->use == SP_PAGE_CELLS) {
         sweep_cells(index, page);
     } else if (page->use == SP_PAGE_SPAN && sp_bit(sp_heap.marks, index * SP_PAGE_GRANULES)) {
@@ -273,13 +328,19 @@ static void sweep_all_pages(void) {
     }
 }
 
+static void sweep_young_pages(void) {
+    for (uint32_t index = 0; index < young_pages.count; index++) {
+        if (sp_heap.pages[young_pages.items[index]].is_young) {
+            sweep_page(young_pages.items[index]);
+        }
+    }
+}
+
 void sp_sweep(bool is_full) {
     if (is_full) {
         sweep_all_pages();
     } else {
-        for (uint32_t index = 0; index < young_pages.count; index++) {
-            sweep_page(young_pages.items[index]);
-        }
+        sweep_young_pages();
     }
     young_pages.count = 0;
     sp_heap.young_bytes = 0;

@@ -1,16 +1,10 @@
-/* Runs collections, and decides when. */
+/* Runs collections. policy.c says when. */
 #include <stdlib.h>
 #include <time.h>
 
 #include "../model/model.h"
 #include "text.h"
 #include "memory.h"
-
-#define MEBIBYTE ((size_t)1 << 20)
-/* Small enough that young objects are reused while they are still in the cache. */
-#define LEAST_YOUNG_BUDGET (1 * MEBIBYTE)
-#define LEAST_OLD_GROWTH (6 * MEBIBYTE)
-#define BYTES_MARKED_PER_RUN 8
 
 /* Pairs of an address and a count. */
 static SpList root_ranges;
@@ -19,9 +13,6 @@ static SpList root_ranges;
 static SpList outsiders;
 static uint32_t old_outsiders;
 
-/* As the last full collection found. The first is a guess at the core library's. */
-static size_t live_bytes = MEBIBYTE;
-static size_t old_limit = LEAST_OLD_GROWTH;
 static int64_t collection_count;
 static int64_t full_collection_count;
 static int64_t collection_nanoseconds;
@@ -30,7 +21,7 @@ static bool is_disabled;
 void sp_start_heap(void) {
     const char *stress = getenv("SPINEL_GC_STRESS");
     sp_heap.is_stressed = stress != NULL && strcmp(stress, "1") == 0;
-    sp_heap.young_budget = 2 * LEAST_YOUNG_BUDGET;
+    sp_plan_first_collection();
 }
 
 void sp_add_roots(SpValue *words, size_t count) {
@@ -95,22 +86,19 @@ static void mark_roots(bool is_full) {
 
 static size_t mark_word_count(void) { return sp_heap.page_count * SP_PAGE_GRANULES / 64; }
 
-static size_t larger(size_t left, size_t right) { return left > right ? left : right; }
-static size_t smaller(size_t left, size_t right) { return left < right ? left : right; }
-
-/* Every minor collection scans the stack and the remembered objects whole. When that is much
- * work, it must be spread over more allocation. */
-static void collect_young(void) {
+static SpCollection start_collection(void) {
     sp_stop_allocation();
+    return (SpCollection){.old_bytes = sp_heap.old_bytes, .young_bytes = sp_heap.young_bytes};
+}
+
+static void collect_young(void) {
+    SpCollection collection = start_collection();
     sp_mark_remembered();
     mark_roots(false);
-    size_t scanned_bytes = sp_finish_marking();
+    collection.scanned_bytes = sp_finish_marking();
     release_dead_outsiders(false);
     sp_sweep(false);
-
-    size_t wanted = larger(8 * scanned_bytes, sp_heap.young_budget / 4 * 3);
-    size_t most = larger(8 * MEBIBYTE, larger(scanned_bytes, sp_heap.old_bytes / 4));
-    sp_heap.young_budget = larger(LEAST_YOUNG_BUDGET, smaller(wanted, most));
+    sp_plan_after_minor(collection);
 }
 
 /* Straight after a minor collection, whatever is reachable was already marked. */
@@ -123,11 +111,11 @@ static void verify_barriers(void) {
 }
 
 static void collect_all(void) {
-    sp_stop_allocation();
+    SpCollection collection = start_collection();
     sp_forget_remembered();
     sp_heap.marks = sp_zeros(mark_word_count() * sizeof(uint64_t));
     mark_roots(true);
-    sp_finish_marking();
+    collection.scanned_bytes = sp_finish_marking();
     if (sp_heap.is_stressed) {
         verify_barriers();
     }
@@ -135,11 +123,7 @@ static void collect_all(void) {
     sp_heap.earlier_marks = sp_heap.marks;
     release_dead_outsiders(true);
     sp_sweep(true);
-
-    live_bytes = sp_heap.old_bytes;
-    size_t growth = larger(smaller(live_bytes, 32 * MEBIBYTE), live_bytes / 2);
-    old_limit = live_bytes + larger(LEAST_OLD_GROWTH, growth);
-    sp_heap.short_runs = 0;
+    sp_plan_after_full(collection);
 }
 
 static int64_t now(void) {
@@ -162,19 +146,17 @@ void sp_collect(bool is_full) {
 }
 
 /* Under stress, full collections come as often as their cost allows. */
-static bool is_full_collection_due(void) {
+static bool is_full_collection_due(size_t bytes) {
     if (sp_heap.is_stressed && collection_count % (1 + sp_heap.old_bytes / 1024) == 0) {
         return true;
     }
-    /* Objects that die soon after a minor collection leave pages in short runs, which are slow to
-     * allocate from. Clearing them out is worth it once that has cost as much as marking would. */
-    return sp_heap.old_bytes > old_limit || sp_heap.short_runs > live_bytes / BYTES_MARKED_PER_RUN;
+    return sp_wants_full_collection(bytes);
 }
 
 void sp_make_room(size_t bytes) {
-    bool is_due = sp_heap.is_stressed || sp_heap.young_bytes + bytes > sp_heap.young_budget;
+    bool is_due = sp_heap.is_stressed || sp_wants_collection(bytes);
     if (is_due && !is_disabled && sp_heap.page_count > 0) {
-        sp_collect(is_full_collection_due());
+        sp_collect(is_full_collection_due(bytes));
     }
 }
 

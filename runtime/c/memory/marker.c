@@ -19,45 +19,54 @@ void sp_remember(SpHeader *owner) {
 
 bool sp_is_marked(const void *cell) { return sp_bit(sp_heap.marks, sp_granule_of(cell)); }
 
-static inline void mark(SpValue value) {
-    if (!sp_pointer_p(value) || value == SP_NONE) {
-        return;
+static __attribute__((noinline)) void reserve_pending(size_t count) {
+    while (pending.capacity - pending.count < count) {
+        sp_list_grow(&pending);
     }
-    size_t granule = sp_granule_of((void *)value);
-    if (!sp_bit(sp_heap.marks, granule)) {
-        sp_set_bit(sp_heap.marks, granule);
+}
+
+/* Whether an object is marked already is hard to predict, so each is stored on the stack, and only
+ * one that was not is counted. */
+static inline __attribute__((always_inline)) void mark_each(const SpValue *values, size_t count) {
+    if (pending.capacity - pending.count < count) {
+        reserve_pending(count);
+    }
+    uint64_t *marks = sp_heap.marks, *stack = pending.items, *top = stack + pending.count;
+    for (const SpValue *end = values + count; values < end; values++) {
+        SpValue value = *values;
+        if (sp_pointer_p(value) && value != SP_NONE) {
+            size_t granule = sp_granule_of((void *)value);
+            *top = value;
+            top += !sp_bit(marks, granule);
+            sp_set_bit(marks, granule);
+        }
+    }
+    pending.count = top - stack;
+    scanned_words += count;
+}
+
+static inline void mark(SpValue value) {
+    if (sp_pointer_p(value) && value != SP_NONE && !sp_is_marked((void *)value)) {
+        sp_set_bit(sp_heap.marks, sp_granule_of((void *)value));
         sp_list_push(&pending, value);
     }
 }
 
-void sp_mark(SpValue value) { mark(value); }
-
-static inline void mark_each(const SpValue *values, size_t count) {
-    scanned_words += count;
-    for (size_t index = 0; index < count; index++) {
-        mark(values[index]);
-    }
+void sp_mark(SpValue value) {
+    scanned_words += 2;
+    mark(value);
 }
 
 void sp_mark_values(const SpValue *values, size_t count) { mark_each(values, count); }
 
 void sp_mark_buffer(const void *inside) {
     size_t granule = sp_granule_of(inside);
-    size_t page_index = granule / SP_PAGE_GRANULES;
-    if (page_index >= sp_heap.page_count) {
+    if (granule / SP_PAGE_GRANULES >= sp_heap.page_count) {
         return;
     }
-    if (sp_heap.pages[page_index].use == SP_PAGE_SPAN_TAIL) {
-        page_index -= sp_heap.pages[page_index].span;
-    }
-    const SpPage *page = &sp_heap.pages[page_index];
-    uint32_t offset = 0;
-    if (page->use == SP_PAGE_CELLS) {
-        offset = granule % SP_PAGE_GRANULES;
-        offset -= offset % page->cell_granules;
-    }
-    size_t cell = page_index * SP_PAGE_GRANULES + offset;
-    if (offset >= page->cursor && !sp_bit(sp_heap.earlier_marks, cell)) {
+    size_t cell = sp_cell_of(granule);
+    const SpPage *page = &sp_heap.pages[cell / SP_PAGE_GRANULES];
+    if (cell % SP_PAGE_GRANULES >= page->cursor && !sp_bit(sp_heap.earlier_marks, cell)) {
         return;
     }
     if (page->holds_buffers) {
@@ -76,7 +85,7 @@ __attribute__((no_sanitize_address)) void sp_mark_conservatively(const void *sta
     }
 }
 
-static void trace_items(SpArray *array, int64_t start) {
+static inline void trace_items(SpArray *array, int64_t start) {
     int64_t count = array->size - start;
     if (count > SLICE_ITEMS) {
         count = SLICE_ITEMS;
@@ -86,18 +95,19 @@ static void trace_items(SpArray *array, int64_t start) {
     mark_each(array->items + start, count);
 }
 
-static void trace_array(SpArray *array) {
-    if (array->items != array->inline_items) {
-        sp_mark_buffer(array->items);
+/* A cell with no room of its own may end its page, and its buffer may start the next. */
+static inline void mark_contents(const void *contents, const void *own_room) {
+    if (contents != own_room || (uintptr_t)contents % SP_PAGE_BYTES == 0) {
+        sp_mark_buffer(contents);
     }
+}
+
+static void trace_array(SpArray *array) {
+    mark_contents(array->items, array->inline_items);
     trace_items(array, 0);
 }
 
-static void trace_string(SpString *string) {
-    if (string->bytes != string->inline_bytes) {
-        sp_mark_buffer(string->bytes);
-    }
-}
+static void trace_string(SpString *string) { mark_contents(string->bytes, string->inline_bytes); }
 
 static void trace_proc(SpProc *proc) {
     mark(proc->callee.scope);
@@ -111,7 +121,7 @@ static void trace_data(SpData *data) {
     }
 }
 
-static void trace_fields(SpHeader *object) {
+static inline void trace_fields(SpHeader *object) {
     switch (object->kind) {
     case SP_KIND_OBJECT:
         mark_each(((SpObject *)object)->slots, object->first);
@@ -123,7 +133,7 @@ static void trace_fields(SpHeader *object) {
         trace_string((SpString *)object);
         break;
     case SP_KIND_HASH:
-        scanned_words += 3 * sp_hash_count((SpHash *)object);
+        scanned_words += sp_hash_count((SpHash *)object);
         sp_trace_hash((SpHash *)object);
         break;
     case SP_KIND_PROC:
@@ -151,7 +161,7 @@ static void trace_fields(SpHeader *object) {
     }
 }
 
-static void trace(SpHeader *object) {
+static inline void trace(SpHeader *object) {
     object->flags |= SP_FLAG_WATCHED;
     scanned_words += 2;
     if (object->class_id >= SP_FIRST_FREE_CLASS_ID) {

@@ -3,11 +3,12 @@
 
 #include "memory.h"
 
-#define MEBIBYTE_PAGES (((size_t)1 << 20) / SP_PAGE_BYTES)
-#define GROWTH_PAGES (4 * MEBIBYTE_PAGES)
+#define HUGE_PAGES (SP_HUGE_PAGE_BYTES / SP_PAGE_BYTES)
+#define GROWTH_PAGES (2 * HUGE_PAGES)
 #define MOST_PAGES ((size_t)1 << 27)
-/* A span this long goes back to the system when it dies. Shorter ones are soon reused. */
-#define RETURNED_PAGES (16 * MEBIBYTE_PAGES)
+/* A huge page costs as much to clear as 256 KB of small ones cost to fault in. So the heap starts
+ * that far below its first huge page, and the smallest programs never touch one. */
+#define FIRST_PAGE (HUGE_PAGES - 16)
 
 SpHeap sp_heap;
 
@@ -23,6 +24,8 @@ static void *extend(void *table, size_t old_bytes, size_t new_bytes) {
     return extended;
 }
 
+static void *page_address(size_t index) { return sp_granule_address(index * SP_PAGE_GRANULES); }
+
 static bool grow_heap(size_t wanted) {
     size_t old_count = sp_heap.page_count;
     size_t added = (wanted + old_count / 16 + GROWTH_PAGES - 1) / GROWTH_PAGES * GROWTH_PAGES;
@@ -30,12 +33,13 @@ static bool grow_heap(size_t wanted) {
     if (new_count > MOST_PAGES) {
         return false;
     }
-    void *end = sp_granule_address(old_count * SP_PAGE_GRANULES);
+    void *end = page_address(old_count);
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE;
     if (mmap(end, added * SP_PAGE_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0) != end) {
         return false;
     }
-    madvise(end, added * SP_PAGE_BYTES, MADV_HUGEPAGE);
+    size_t first_huge = old_count == 0 ? HUGE_PAGES : old_count;
+    madvise(page_address(first_huge), (new_count - first_huge) * SP_PAGE_BYTES, MADV_HUGEPAGE);
     size_t mark_bytes = SP_PAGE_GRANULES / 8;
     sp_heap.marks = extend(sp_heap.marks, old_count * mark_bytes, new_count * mark_bytes);
     sp_heap.earlier_marks = sp_heap.marks;
@@ -48,7 +52,7 @@ static bool grow_heap(size_t wanted) {
 /* The first hole from `start` that has `count` pages or reaches the end of the heap. */
 static size_t find_hole(size_t start, size_t count) {
     size_t limit = sp_heap.page_count;
-    for (;;) {
+    while (start < limit) {
         start = sp_find_bit(taken, false, start, limit);
         size_t end = start + count < limit ? start + count : limit;
         size_t obstacle = sp_find_bit(taken, true, start, end);
@@ -57,6 +61,18 @@ static size_t find_hole(size_t start, size_t count) {
         }
         start = obstacle;
     }
+    return start;
+}
+
+static bool take_hole(size_t first, size_t count) {
+    if (first + count > sp_heap.page_count && !grow_heap(first + count - sp_heap.page_count)) {
+        return false;
+    }
+    for (size_t page = first; page < first + count; page++) {
+        sp_set_bit(taken, page);
+    }
+    sp_heap.taken_pages += count;
+    return true;
 }
 
 int64_t sp_take_pages(size_t count) {
@@ -64,15 +80,17 @@ int64_t sp_take_pages(size_t count) {
         return -1;
     }
     size_t *search_start = &search_starts[63 - __builtin_clzll(count)];
-    size_t first = find_hole(*search_start, count);
-    if (first + count > sp_heap.page_count && !grow_heap(first + count - sp_heap.page_count)) {
+    size_t first = find_hole(*search_start < FIRST_PAGE ? FIRST_PAGE : *search_start, count);
+    if (!take_hole(first, count)) {
         return -1;
-    }
-    for (size_t page = first; page < first + count; page++) {
-        sp_set_bit(taken, page);
     }
     *search_start = first + count;
     return (int64_t)first;
+}
+
+bool sp_take_pages_at(size_t first, size_t count) {
+    size_t end = first + count < sp_heap.page_count ? first + count : sp_heap.page_count;
+    return sp_find_bit(taken, true, first, end) == end && take_hole(first, count);
 }
 
 void sp_free_pages(size_t first, size_t count) {
@@ -80,8 +98,27 @@ void sp_free_pages(size_t first, size_t count) {
         taken[page / 64] &= ~((uint64_t)1 << (page % 64));
         sp_heap.pages[page] = (SpPage){.use = SP_PAGE_FREE};
     }
-    if (count >= RETURNED_PAGES) {
-        madvise(sp_granule_address(first * SP_PAGE_GRANULES), count * SP_PAGE_BYTES, MADV_DONTNEED);
-    }
+    sp_heap.taken_pages -= count;
     memset(search_starts, 0, sizeof search_starts);
+}
+
+size_t sp_resident_size(size_t bytes) {
+    size_t unused = FIRST_PAGE * SP_PAGE_BYTES;
+    return ((unused + bytes - 1) / SP_HUGE_PAGE_BYTES + 1) * SP_HUGE_PAGE_BYTES - unused;
+}
+
+/* Only whole huge pages go back, so that the rest stay huge. */
+void sp_return_pages(size_t kept_bytes) {
+    size_t kept = kept_bytes / SP_PAGE_BYTES, limit = sp_heap.page_count;
+    for (size_t start = FIRST_PAGE, end; start < limit; start = end) {
+        start = sp_find_bit(taken, false, start, limit);
+        end = sp_find_bit(taken, true, start, limit);
+        size_t kept_here = end - start < kept ? end - start : kept;
+        kept -= kept_here;
+        size_t first = (start + kept_here + HUGE_PAGES - 1) / HUGE_PAGES, last = end / HUGE_PAGES;
+        if (first < last) {
+            size_t bytes = (last - first) * SP_HUGE_PAGE_BYTES;
+            madvise(page_address(first * HUGE_PAGES), bytes, MADV_DONTNEED);
+        }
+    }
 }

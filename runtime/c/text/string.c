@@ -88,8 +88,14 @@ String sp_string_with_capacity(Int capacity, Int encoding) {
 void sp_string_grow(SpString *string, int64_t capacity) {
     int64_t roomy = capacity > string->size ? string->size * 2 : 0;
     roomy = roomy > 48 ? roomy : 48;
-    size_t granted;
-    uint8_t *bytes = sp_allocate_buffer(capacity > roomy ? capacity : roomy, &granted);
+    capacity = capacity > roomy ? capacity : roomy;
+    bool may_extend = string->capacity > SP_INLINE_BYTES;
+    size_t granted = may_extend ? sp_extend_buffer(string->bytes, capacity) : 0;
+    if (granted > 0) {
+        string->capacity = granted;
+        return;
+    }
+    uint8_t *bytes = sp_allocate_buffer(capacity, &granted);
     if (bytes == NULL) {
         sp_out_of_memory();
     }

@@ -136,6 +136,7 @@ class Array
 
       remaining -= 1
       item = Primitive.array_at(self, chosen)
+      Primitive.array_unshare(self) if Primitive.array_locked?(self)
       Primitive.array_put(self, chosen, Primitive.array_at(self, remaining))
       Primitive.array_put(self, remaining, item)
     end

@@ -2,7 +2,7 @@
 class Array
   def []=(index, item, replacement = undefined)
     if Primitive.fixnum?(index) && Primitive.undefined?(replacement) &&
-       index >= 0 && index < Primitive.array_size(self) && !Primitive.frozen?(self)
+       index >= 0 && index < Primitive.array_size(self) && !Primitive.array_locked?(self)
       Primitive.array_put(self, index, item)
       item
     elsif Primitive.undefined?(replacement)
@@ -29,6 +29,7 @@ class Array
   def __put(index, item)
     size = Primitive.array_size(self)
     if index < size
+      Primitive.array_unshare(self) if Primitive.array_locked?(self)
       Primitive.array_put(self, index, item)
     elsif index == size
       Primitive.array_push(self, item)

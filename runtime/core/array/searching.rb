@@ -202,8 +202,10 @@ class Array
 
   def eql?(other)
     return true if Primitive.same?(self, other)
+    return false unless Primitive.array?(other) && __size == other.__size
 
-    Primitive.array?(other) && __all_pairs?(:eql?, other) { |a, b| Core.eql(a, b) }
+    verdict = Primitive.plain_strictly_equal(self, other)
+    Primitive.undefined?(verdict) ? __all_pairs?(:eql?, other) { |a, b| Core.eql(a, b) } : verdict
   end
 
   def __all_pairs?(name, other)

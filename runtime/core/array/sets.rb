@@ -59,7 +59,12 @@ class Array
     set
   end
 
-  def __has?(wanted) = !__index_where { |item| Core.eql(wanted, item) }.nil?
+  def __has?(wanted)
+    verdict = Primitive.array_plain_has(self, wanted)
+    return verdict unless Primitive.undefined?(verdict)
+
+    !__index_where { |item| Core.eql(wanted, item) }.nil?
+  end
 
   def __distinct
     return uniq unless __short?

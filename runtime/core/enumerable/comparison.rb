@@ -73,6 +73,7 @@ module Core
 
   def self.merge_runs(items, place, half, stop)
     lefts = Primitive.array_slice(items, place, half)
+    Primitive.array_unshare(items)
     left = 0
     right = place + half
     while left < half
@@ -147,7 +148,9 @@ module Core
   def self.list(*values) = values
 
   # Several yielded values as one.
-  def self.pack_values(values) = values.size > 1 ? values : values[0]
+  def self.pack_values(values)
+    Primitive.array_size(values) > 1 ? values : Primitive.array_entry(values, 0)
+  end
 
   # A count that may not be negative.
   def self.to_count(value, complaint)

@@ -37,3 +37,51 @@ orders = [9, 17, 40, 200, 3000].flat_map do |size|
    places.max(7) { |left, right| scores[left] <=> scores[right] }]
 end
 p orders.map { |order| order.inject { |sum, place| ((sum * 31) + place) % 1_000_003 } }
+
+# A large copy or slice shares its buffer, and no change to one side may show on the other.
+changes = {
+  store: ->(list) { list[3] = :x }, store_back: ->(list) { list[-1] = :x },
+  store_loop: ->(list) { list.size.times { |index| list[index] = -index } },
+  store_past: ->(list) { list[list.size + 2] = :x },
+  push: ->(list) { list << :x }, pop_push: ->(list) { list.pop && list.push(:x) },
+  unshift: ->(list) { list.unshift(:x) }, shift_unshift: ->(list) { list.shift && list.unshift(:x) },
+  drain: ->(list) { (list.shift until list.empty?) || list.unshift(:x).push(:y) },
+  clear: ->(list) { list.clear << :x }, concat: ->(list) { list.concat(list) },
+  insert: ->(list) { list.insert(2, :x) }, overwrite: ->(list) { list[0, 2] = [:x, :y] },
+  shrink_front: ->(list) { list[0, 3] = [:x] }, shrink_back: ->(list) { list[-3, 3] = [:x] },
+  delete_at: ->(list) { list.delete_at(2) }, delete: ->(list) { list.delete(150) },
+  cut: ->(list) { list.slice!(1, 200) }, fill: ->(list) { list.fill(:x, 1, 2) },
+  fill_block: ->(list) { list.fill { -it } }, map: ->(list) { list.map!(&:-@) },
+  select: ->(list) { list.select!(&:odd?) }, reverse: ->(list) { list.reverse! },
+  rotate: ->(list) { list.rotate!(3) }, sort: ->(list) { list.sort! },
+  sort_block: ->(list) { list.sort! { |a, b| a <=> b } }, sort_by: ->(list) { list.sort_by!(&:itself) },
+  shuffle: ->(list) { list.shuffle!(random: Random.new(1)) }, replace: ->(list) { list.replace([:x]) },
+  initialize: ->(list) { list.send(:initialize, 200, :x) }
+}
+sharers = [:dup.to_proc, ->(list) { list[10..-10] }, ->(list) { (_, *rest = list) && rest }]
+changes.each do |name, change|
+  sums = sharers.product([0, 1]).map do |share, side|
+    source = Array.new(600) { it * 7 % 600 }
+    pair = [source, share.call(source)]
+    other = pair[1 - side].map(&:itself)
+    change.call(pair[side])
+    pair[1 - side] == other && pair[side].inspect.unpack("C*").each_with_index.sum { |a, b| a * b }
+  end
+  puts "#{name} #{sums.join(" ")}"
+end
+
+source = (1..300).to_a
+copies = []
+source.map! { |item| copies << source.dup && -item }
+p copies.map { |copy| copy.count(&:negative?) } == (0...300).to_a, source.freeze.dup.push(1).size
+
+# A queue slides back to the start of its buffer, and a long Array grows in place.
+queue = (1..20).to_a
+5000.times { |turn| queue << queue.shift + turn }
+long = []
+table = {}
+text = +""
+20_000.times { |index| long << index && table[index] = index && text << "ab" }
+p queue.sum, long.sum, table.keys.sum, text.count("a"), long.unshift(1, 2).first(3)
+
+p [1, "a", [2.0]].eql?([1, "a", [2.0]]), [1, [2]].eql?([1, [2.0]]), [1, 2.0, "a", nil] - [2, "a", nil]

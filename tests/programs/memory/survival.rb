@@ -40,3 +40,15 @@ map[kept] = kept
 1000.times { map[Object.new] = 1 }
 GC.start
 p map.key?(kept), map[kept].equal?(kept)
+
+# A buffer may start just where its owner's cell ends, on the next page.
+GC.disable
+half = Array.new(550, 1)
+kept = Array.new(600) do
+  512.times { $filler = "pad" }
+  half + half
+end
+GC.enable
+GC.start
+$filler = Array.new(1000) { Array.new(1100, 0) }
+p kept.count { |list| list[0] != 1 }

@@ -8,7 +8,7 @@ use spinel_frontend::primitives::Effect;
 
 use crate::Context;
 use crate::ir::{Block, BlockId, Const, Exit, Function, Inst, Intrinsic, Op, Test, Value};
-use crate::passes::memory::Area;
+use crate::passes::memory::{Area, may_share_buffer};
 use crate::proof::{self, Kinds, Proof};
 
 /// More would only be spilled, and be paid for by loops that end at once.
@@ -28,6 +28,7 @@ pub(super) struct Hoister<'a> {
     tested: FxHashMap<Value, Proof>,
     /// The operations of the copy that have an effect.
     writes: Vec<Op>,
+    shares_buffers: bool,
     hoisted: Vec<Inst>,
     /// The tests of state that the way in has made.
     settled: Vec<(Test, Vec<Value>, bool)>,
@@ -52,6 +53,7 @@ impl<'a> Hoister<'a> {
             inputs: inputs.map(|(&param, &input)| (param, input)).collect(),
             varying: params.chain(insts().map(|inst| inst.dest)).collect(),
             writes: writes.map(|inst| inst.op.clone()).collect(),
+            shares_buffers: insts().any(|inst| may_share_buffer(context, &inst.op)),
             tested: FxHashMap::default(),
             hoisted: Vec::new(),
             settled: Vec::new(),
@@ -170,6 +172,7 @@ impl<'a> Hoister<'a> {
         let (answer, next, other) = match test {
             Test::Guard(_) | Test::Ready(_) | Test::Callable(_) => (true, then, otherwise),
             Test::Frozen => (false, otherwise, then),
+            Test::Locked if !self.shares_buffers => (false, otherwise, then),
             _ => return,
         };
         if !args.iter().all(|&arg| self.is_invariant(arg))
@@ -177,7 +180,7 @@ impl<'a> Hoister<'a> {
             || !self.is_unchanged(Area::Status)
             || self.settled.len() >= MOST_HOISTED
         {
-            self.enters_region |= test != Test::Frozen;
+            self.enters_region |= !matches!(test, Test::Frozen | Test::Locked);
             return;
         }
         let args: Vec<Value> = args.iter().map(|&arg| self.outside(arg)).collect();
