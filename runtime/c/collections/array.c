@@ -304,6 +304,23 @@ Void sp_array_remove(Array array, Int start, Int count) {
     }
 }
 
+Void sp_array_compact(Array array) {
+    int64_t size = array->size, kept = 0;
+    while (kept < size && array->items[kept] != SP_NIL) {
+        kept++;
+    }
+    if (kept == size) {
+        return;
+    }
+    sp_array_unshare(array);
+    SpValue *items = array->items;
+    for (int64_t index = kept; index < size; index++) {
+        items[kept] = items[index];
+        kept += items[index] != SP_NIL;
+    }
+    array->size = kept;
+}
+
 static inline void reverse_items(SpValue *items, int64_t count) {
     for (int64_t low = 0, high = count - 1; low < high; low++, high--) {
         SpValue item = items[low];

@@ -398,14 +398,16 @@ SpValue sp_hash_symbol_take(SpHash *hash, SpValue key) {
     return value;
 }
 
-static SpArray *column(SpHash *hash, bool wants_keys) {
+static inline SpArray *column(SpHash *hash, bool wants_keys) {
     SpArray *array = sp_new_array(hash->count);
-    for (uint32_t index = hash->first; index < hash->end; index++) {
-        const Entry *entry = &hash->entries[index];
+    SpValue *next = array->items;
+    const Entry *end = hash->entries + hash->end;
+    for (const Entry *entry = hash->entries + hash->first; entry < end; entry++) {
         if (entry->key != SP_NONE) {
-            array->items[array->size++] = wants_keys ? entry->key : entry->value;
+            *next++ = wants_keys ? entry->key : entry->value;
         }
     }
+    array->size = hash->count;
     sp_touch(&array->header);
     return array;
 }
@@ -419,9 +421,11 @@ Void sp_hash_clear(Hash hash) {
     hash->first = hash->end = hash->count = 0;
     if (is_indexed(hash)) {
         /* Dropping the index makes this quick however large the table was. */
+        const Entry *table = hash->entries;
         hash->entries = new_table(MAX_UNINDEXED);
         hash->capacity = MAX_UNINDEXED;
         sp_touch(&hash->header);
+        sp_abandon_buffer(table);
     }
 }
 

@@ -209,8 +209,11 @@ static inline void sp_copy_bytes(uint8_t *to, const uint8_t *from, size_t size) 
     if (size > __builtin_object_size(to, 0) || size > __builtin_object_size(from, 0)) {
         __builtin_unreachable();
     }
-    if (size > 16) {
+    if (size > 32) {
         memcpy(to, from, size);
+    } else if (size > 16) {
+        memcpy(to, from, 16);
+        memcpy(to + size - 16, from + size - 16, 16);
     } else if (size >= 8) {
         memcpy(to, from, 8);
         memcpy(to + size - 8, from + size - 8, 8);

@@ -5,7 +5,7 @@
 
 #include "model.h"
 
-enum { USUAL_DEPTH = 128, SCANS_BEFORE_SORTING = 200 };
+enum { USUAL_DEPTH = 128, SCANS_BEFORE_SORTING = 200, RECENT_CALLS = 251 };
 
 extern const SpCallRange __start_sp_calls[] __attribute__((weak));
 extern const SpCallRange __stop_sp_calls[] __attribute__((weak));
@@ -104,11 +104,22 @@ static const SpCallRange *find_call(uintptr_t address) {
     return bsearch(&address, sorted, count, sizeof *sorted, compare_with_range);
 }
 
+static const SpCallRange *find_recent_call(uintptr_t address) {
+    static uintptr_t addresses[RECENT_CALLS];
+    static const SpCallRange *ranges[RECENT_CALLS];
+    size_t slot = address % RECENT_CALLS;
+    if (addresses[slot] != address) {
+        addresses[slot] = address;
+        ranges[slot] = find_call(address);
+    }
+    return ranges[slot];
+}
+
 const SpPlace *sp_place_of(uintptr_t return_address) {
     if (__stop_sp_calls - __start_sp_calls == 0) {
         return NULL;
     }
-    const SpCallRange *range = find_call(return_address);
+    const SpCallRange *range = find_recent_call(return_address);
     return range == NULL ? sp_interpreted_place(return_address)
                          : (const SpPlace *)(uintptr_t)range->place;
 }

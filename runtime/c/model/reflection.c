@@ -44,6 +44,31 @@ Array sp_own_method_names(Any module) {
     return names;
 }
 
+static bool has_own_entry(const SpArray *modules, int64_t count, SpValue name) {
+    for (int64_t index = 0; index < count; index++) {
+        SpValue entry = sp_table_get(&sp_module(modules->items[index])->methods, name);
+        if (entry != SP_NONE && !is_helper(method_of(entry))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Array sp_visible_method_names(Array modules, Int least, Int most) {
+    SpArray *names = sp_new_array(0);
+    for (int64_t index = 0; index < modules->size; index++) {
+        SP_EACH_ENTRY(entry, &sp_module(modules->items[index])->methods) {
+            const SpMethod *method = method_of(entry->value);
+            if (method->kind != SP_METHOD_UNDEFINED && method->visibility >= least &&
+                method->visibility <= most && !is_helper(method) &&
+                !has_own_entry(modules, index, entry->key)) {
+                sp_array_push(names, entry->key);
+            }
+        }
+    }
+    return names;
+}
+
 Symbol sp_method_name(Any method) { return method_of(method)->name; }
 
 Symbol sp_method_original_name(Any method) { return method_of(method)->original_name; }

@@ -98,8 +98,29 @@ static int scan_radix(Scanner *scanner, int radix) {
     return !may_choose ? radix : radix < -1 ? -radix : 10;
 }
 
+/* The usual text: a few decimal digits that do not start with a zero, and nothing else. */
+static inline bool scan_plain_decimal(Scanner *scanner, int64_t *number) {
+    enum { MOST_DIGITS = 18 };
+    if (peek(scanner, 0) < '1' || scanner->end - scanner->at > MOST_DIGITS) {
+        return false;
+    }
+    *number = 0;
+    for (const uint8_t *at = scanner->at; at < scanner->end; at++) {
+        if (!sp_is_digit(*at)) {
+            return false;
+        }
+        *number = *number * 10 + (*at - '0');
+    }
+    scanner->at = scanner->end;
+    return true;
+}
+
 /* Returns nil if there is no digit. */
 static inline SpValue scan_integer(Scanner *scanner, int radix) {
+    int64_t number;
+    if ((radix == 10 || radix == 0) && scan_plain_decimal(scanner, &number)) {
+        return sp_fixnum(number);
+    }
     skip_spaces(scanner);
     bool negative = skip_sign(scanner);
     radix = scan_radix(scanner, radix);

@@ -1,9 +1,19 @@
 /* Strings as sequences of characters: validity, length, and positions. */
 #include "text.h"
 
+enum { BLOCK_BYTES = 32 };
+
 static inline bool is_trail_byte(uint8_t byte) { return (byte & 0xc0) == 0x80; }
 
+static inline bool is_ascii_block(const uint8_t *at) {
+    uint64_t front = sp_load_word(at) | sp_load_word(at + 8);
+    return !((front | sp_load_word(at + 16) | sp_load_word(at + 24)) & SP_HIGH_BITS);
+}
+
 static inline const uint8_t *skip_ascii(const uint8_t *at, const uint8_t *end) {
+    while (end - at >= BLOCK_BYTES && is_ascii_block(at)) {
+        at += BLOCK_BYTES;
+    }
     while (end - at >= 8 && !(sp_load_word(at) & SP_HIGH_BITS)) {
         at += 8;
     }
@@ -76,6 +86,15 @@ static inline bool is_valid_utf8(SpString *string) {
 
 static inline int count_lead_bytes(uint64_t word) { return sp_count_high_bits(~word | word << 1); }
 
+/* The C compiler makes vector instructions of this. */
+static inline uint8_t count_lead_bytes_in_block(const uint8_t *block) {
+    uint8_t count = 0;
+    for (int i = 0; i < BLOCK_BYTES; i++) {
+        count += !is_trail_byte(block[i]);
+    }
+    return count;
+}
+
 /* The number of characters that start from `offset` up to `limit`. */
 static int64_t count_chars(SpString *string, int64_t offset, int64_t limit) {
     int64_t count = 0;
@@ -84,6 +103,9 @@ static int64_t count_chars(SpString *string, int64_t offset, int64_t limit) {
             offset += sp_char_at(string, offset).size;
         }
         return count;
+    }
+    for (; limit - offset >= BLOCK_BYTES; offset += BLOCK_BYTES) {
+        count += count_lead_bytes_in_block(string->bytes + offset);
     }
     for (; limit - offset >= 8; offset += 8) {
         count += count_lead_bytes(sp_load_word(string->bytes + offset));

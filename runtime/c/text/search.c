@@ -7,9 +7,12 @@ static inline bool starts_char(SpString *string, int64_t offset) {
            sp_string_char_start(string, offset) == offset;
 }
 
+/* What is sought is often near, so the first word is searched without a call. */
 static inline const uint8_t *find_byte(const uint8_t *at, const uint8_t *end, uint8_t byte) {
-    if (end - at > 8) {
-        return memchr(at, byte, end - at);
+    if (end - at >= 8) {
+        const uint64_t ones = 0x0101010101010101, word = sp_load_word(at) ^ ones * byte;
+        uint64_t zeros = (word - ones) & ~word & SP_HIGH_BITS;
+        return zeros != 0 ? at + __builtin_ctzll(zeros) / 8 : memchr(at + 8, byte, end - at - 8);
     }
     for (; at < end; at++) {
         if (*at == byte) {
@@ -148,7 +151,13 @@ Int sp_string_chomped_size(String string) {
 /* ---- Splitting ---- */
 
 static inline void push_piece(SpArray *parts, SpString *string, int64_t start, int64_t end) {
-    sp_array_push(parts, (SpValue)sp_string_piece(string, start, end - start));
+    SpValue piece = (SpValue)sp_string_piece(string, start, end - start);
+    if (parts->size < parts->capacity) {
+        parts->items[parts->size++] = piece;
+        sp_touch(&parts->header);
+    } else {
+        sp_array_push(parts, piece);
+    }
 }
 
 static inline bool has_room(const SpArray *parts, int64_t limit) {
@@ -194,12 +203,21 @@ Array sp_string_split_words(String string, Int limit) {
     return finish_split(parts, string, start, limit);
 }
 
+static inline int64_t find_separator(SpString *string, const SpString *separator, int64_t start) {
+    if (separator->size == 1 && string->header.second == SP_RANGE_ASCII) {
+        const uint8_t *at =
+            find_byte(string->bytes + start, sp_string_end(string), *separator->bytes);
+        return at == NULL ? -1 : at - string->bytes;
+    }
+    return separator->size > 0 ? sp_find_bytes(string, separator, start)
+                               : start + sp_char_at(string, start).size;
+}
+
 Array sp_string_split(String string, String separator, Int limit) {
     SpArray *parts = sp_new_array(4);
     int64_t start = 0;
     while (start < string->size && has_room(parts, limit)) {
-        int64_t end = separator->size > 0 ? sp_find_bytes(string, separator, start)
-                                          : start + sp_char_at(string, start).size;
+        int64_t end = find_separator(string, separator, start);
         if (end < 0) {
             break;
         }

@@ -242,7 +242,17 @@ SpValue sp_concat(const SpValue *parts, uint64_t count) {
 }
 
 String sp_string_plus(String left, String right) {
-    return (String)sp_concat((SpValue[]){(SpValue)left, (SpValue)right}, 2);
+    if (sp_encoding_of(left) != sp_encoding_of(right)) {
+        return (String)sp_concat((SpValue[]){(SpValue)left, (SpValue)right}, 2);
+    }
+    int64_t left_size = left->size, right_size = right->size;
+    SpString *sum = sp_empty_string(left_size + right_size, sp_encoding_of(left));
+    uint8_t *bytes = sum->bytes;
+    sum->size = left_size + right_size;
+    sum->header.second = joint_range(left->header.second, right->header.second);
+    sp_copy_bytes(bytes, left->bytes, left_size);
+    sp_copy_bytes(bytes + left_size, right->bytes, right_size);
+    return sum;
 }
 
 void sp_append_char(SpString *string, uint32_t code) {
@@ -328,6 +338,17 @@ void sp_string_keep(String string, Int offset, Int size) {
     }
 }
 
+/* For a String that needs new bytes anyway: moves each part once, straight to its place. */
+static void move_around_gap(SpString *string, int64_t offset, int64_t size, int64_t gap) {
+    int64_t tail = string->size - offset - size, total = offset + gap + tail;
+    SpString *moved = sp_large_string(total + total / 4, sp_encoding_of(string));
+    memcpy(moved->bytes, string->bytes, offset);
+    memcpy(moved->bytes + offset + gap, string->bytes + offset + size, tail);
+    string->bytes = moved->bytes;
+    string->capacity = moved->capacity;
+    sp_touch(&string->header);
+}
+
 Any sp_string_splice(String string, Int offset, Int size, String other) {
     int encoding = sp_joint_encoding(string, other);
     if (encoding < 0) {
@@ -340,12 +361,16 @@ Any sp_string_splice(String string, Int offset, Int size, String other) {
         sp_string_keep(string, size, tail);
         return SP_NIL;
     }
-    sp_string_extend(string, other->size > size ? other->size - size : 0);
-    uint8_t *place = sp_string_modify(string) + offset;
-    if (other->size != size) {
-        memmove(place + other->size, place + size, tail);
+    if (string->capacity == 0 && string->size > SP_INLINE_BYTES) {
+        move_around_gap(string, offset, size, other->size);
+    } else {
+        sp_string_extend(string, other->size > size ? other->size - size : 0);
+        if (other->size != size) {
+            memmove(string->bytes + offset + other->size, string->bytes + offset + size, tail);
+        }
     }
-    sp_copy_bytes(place, other->bytes, other->size);
+    sp_copy_bytes(string->bytes + offset, other->bytes, other->size);
+    forget_contents(string);
     string->size = offset + other->size + tail;
     string->header.first = encoding;
     string->header.second = stays_ascii ? SP_RANGE_ASCII : SP_RANGE_UNKNOWN;

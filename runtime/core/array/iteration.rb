@@ -175,7 +175,9 @@ class Array
 
   def compact!
     Core.check_frozen(self)
-    __keep { |item| !item.nil? }
+    size = Primitive.array_size(self)
+    Primitive.array_compact(self)
+    self if Primitive.array_size(self) < size
   end
 
   def take_while(&)

@@ -24,8 +24,12 @@ class Array
   def &(other)
     wanted = Core.to_ary(other).__as_set
     kept = []
-    __each { |item| Primitive.array_push(kept, item) if wanted.__has?(item) }
-    kept.__distinct
+    if Primitive.hash?(wanted)
+      __each { |item| kept << item if wanted.delete(item) }
+    else
+      __each { |item| kept << item if wanted.__has?(item) && !kept.__has?(item) }
+    end
+    kept
   end
 
   def |(other) = Primitive.array_plus(self, Core.to_ary(other)).__distinct
@@ -54,7 +58,7 @@ class Array
   def __as_set
     return self if __short?
 
-    set = {}
+    set = Primitive.hash_with_capacity(Primitive.array_size(self))
     __each { |item| set.__add(item, true) }
     set
   end

@@ -4,19 +4,22 @@ class Thread
     def self.limit = -1
 
     class Location
-      def initialize(path, lineno, base_label, label)
+      # `path` and `name` are Symbols. `depth` counts the blocks around the place.
+      def __fill(path, lineno, name, owner, depth)
         @path = path
         @lineno = lineno
-        @base_label = base_label
-        @label = label
+        @name = name
+        @owner = owner
+        @depth = depth
+        self
       end
 
-      def path = @path
+      def path = @path.name
       def lineno = @lineno
-      def base_label = @base_label
-      def label = @label
-      def absolute_path = Core.real_path_of(@path)
-      def to_s = "#{@path}:#{@lineno}:in '#{@label}'"
+      def base_label = @name.name
+      def label = @label ||= Core.frame_label(@name, @owner, @depth)
+      def absolute_path = Core.real_path_of(path)
+      def to_s = "#{path}:#{@lineno}:in '#{label}'"
       def inspect = to_s.inspect
     end
   end
@@ -31,26 +34,26 @@ module Core
   # With `wanted`, it may stop after that many.
   def self.locations_of(frames, wanted = -1)
     locations = []
-    core_name = core_label = nil
-    Primitive.resolve_frames(frames, wanted).each do |path, line, name, owner, depth, is_core|
+    core_name = core_owner = nil
+    each_item(Primitive.resolve_frames(frames, wanted)) do |path, line, name, owner, depth, is_core|
       if !is_core
-        locations << location(path, line, core_name, core_label) if core_name
-        locations << location(path, line, name, frame_label(name, owner, depth))
+        Primitive.array_push(locations, location(path, line, core_name, core_owner, 0)) if core_name
+        Primitive.array_push(locations, location(path, line, name, owner, depth))
         core_name = nil
       elsif depth == 0 && shows_frame?(name, owner)
         core_name = name
-        core_label = frame_label(name, owner, 0)
+        core_owner = owner
       end
     end
     locations
   end
 
-  def self.location(path, line, name, label)
-    Thread::Backtrace::Location.new(path.name, line, name.name, label)
+  def self.location(path, line, name, owner, depth)
+    Primitive.allocate(Thread::Backtrace::Location).__fill(path, line, name, owner, depth)
   end
 
   def self.shows_frame?(name, owner)
-    return false if owner.nil? || name.start_with?("__") || FRAMELESS_METHODS.include?(name)
+    return false if owner.nil? || FRAMELESS_METHODS.include?(name) || name.start_with?("__")
     return name != :new if Primitive.same?(owner, Class)
     return name != :call if Primitive.same?(owner, Proc)
 
@@ -82,7 +85,7 @@ module Core
     raise ArgumentError, "negative size (#{length})" if length && length < 0
     return locations_of(frames)[start..] unless length
 
-    locations_of(frames, to_long(start + length + 1))[start, length]
+    locations_of(frames, to_long(start + length))[start, length]
   end
 end
 

@@ -15,22 +15,28 @@ module Core
     # A negative depth is no limit.
     def write(value, depth)
       raise ArgumentError, "exceed depth limit" if depth == 0
+      if Primitive.fixnum?(value) && value >= -0x4000_0000 && value < 0x4000_0000
+        return tag("i").long(value)
+      end
       return tag("0") if value.nil?
       return tag(value ? "T" : "F") if !value || Primitive.same?(value, true)
       return symbol(value) if Primitive.symbol?(value)
-      return tag("i").long(value) if Primitive.fixnum?(value) && value.bit_length <= 30
 
-      index = @objects[value] unless Primitive.fixnum?(value)
-      index ? tag("@").long(index) : write_new(value, depth - 1)
+      index = Primitive.hash_lookup(@objects, value)
+      Primitive.undefined?(index) ? write_new(value, depth - 1) : tag("@").long(index)
     end
 
     def write_new(value, depth)
       return remember(value).tag("f").text(float_text(value)) if Primitive.float?(value)
-      return remember(Primitive.fixnum?(value) ? [] : value).bignum(value) if Integer === value
+      return remember([]).bignum(value) if Primitive.fixnum?(value)
+      return remember(value).bignum(value) if Primitive.integer?(value)
       return user_marshaled(value, depth) if Core.responds?(value, :marshal_dump, true)
       return user_dumped(value, depth) if Core.responds?(value, :_dump, true)
 
       remember(value)
+      return array(value, depth) if bare?(value, Array)
+      return table(value, depth) if bare?(value, Hash) && !Primitive.ruby2_keywords_hash?(value)
+
       case value
       when Module then module_reference(value)
       when String then wrapped(value, String, depth) { tag("\"").text(value) }
@@ -42,8 +48,14 @@ module Core
       end
     end
 
+    # Whether it is a direct instance, with nothing to write around its contents.
+    def bare?(value, base)
+      Primitive.same?(Primitive.dispatch_class(value), base) &&
+        Primitive.variable_names(value).empty?
+    end
+
     def remember(value)
-      @objects[value] = @objects.size
+      Primitive.hash_store(@objects, value, Primitive.hash_size(@objects))
       self
     end
 
@@ -61,11 +73,16 @@ module Core
 
     def long(number)
       return byte(0) if number == 0
-      return byte(number > 0 ? number + 5 : number - 5) if number.between?(-123, 122)
+      return byte(number > 0 ? number + 5 : number - 5) if number >= -123 && number <= 122
 
-      count = [(number.bit_length + 7) / 8, 1].max
+      magnitude = number < 0 ? -1 - number : number
+      count = 1
+      count += 1 while magnitude >> (8 * count) > 0
       byte(number < 0 ? -count : count)
-      count.times { |index| byte(number >> (8 * index)) }
+      while (count -= 1) >= 0
+        byte(number)
+        number >>= 8
+      end
       self
     end
 
@@ -135,12 +152,12 @@ module Core
 
     def extras(value)
       leading = case value
-                when String then encoding_pairs(String.new(value).encoding)
+                when String then encoding_pairs(Core.encoding(Primitive.string_encoding(value)))
                 when Regexp then encoding_pairs(value.encoding)
                 when Hash then Primitive.ruby2_keywords_hash?(value) ? [[:K, true]] : []
                 else []
                 end
-      leading + variables(value)
+      Primitive.variable_names(value).empty? ? leading : leading + variables(value)
     end
 
     def path(mod)

@@ -77,13 +77,7 @@ module Core
 
   # The names whose nearest definition among `modules` has a visibility from the range.
   def self.method_names(modules, visibilities)
-    nearest = {}
-    modules.each do |mod|
-      Primitive.own_method_names(mod).each do |name|
-        nearest[name] = Primitive.own_method_visibility(mod, name) unless nearest.key?(name)
-      end
-    end
-    nearest.select { |_, visibility| visibility && visibilities.cover?(visibility) }.keys
+    Primitive.visible_method_names(modules, visibilities.begin, visibilities.end)
   end
 
   def self.instance_method_names(mod, inherit, visibilities)

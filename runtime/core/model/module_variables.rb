@@ -108,11 +108,17 @@ module Core
   end
 
   def self.public_constant_names(modules)
-    nearest = {}
-    modules.each do |mod|
-      Primitive.own_constant_names(mod).each { |name| nearest[name] ||= mod }
+    seen = {}
+    names = []
+    each_item(modules) do |mod|
+      each_item(Primitive.own_constant_names(mod)) do |name|
+        next if Primitive.hash_find(seen, name) >= 0
+
+        Primitive.hash_store(seen, name, true)
+        Primitive.array_push(names, name) unless Primitive.constant_private?(mod, name)
+      end
     end
-    nearest.reject { |name, mod| Primitive.constant_private?(mod, name) }.keys
+    names
   end
 end
 
@@ -127,9 +133,13 @@ class Module
 
   def constants(inherit = true)
     inherit = true if Primitive.undefined?(inherit)
-    modules = inherit ? Primitive.ancestors(self) : [self]
-    modules = modules.take_while { |mod| !Primitive.same?(mod, Object) } unless equal?(Object)
-    Core.public_constant_names([self] | modules)
+    modules = [self]
+    Core.each_item(inherit ? Primitive.ancestors(self) : []) do |mod|
+      break if Primitive.same?(mod, Object) && !Primitive.same?(self, Object)
+
+      Primitive.array_push(modules, mod) unless Primitive.same?(mod, self)
+    end
+    Core.public_constant_names(modules)
   end
 
   def const_get(path, inherit = true)

@@ -189,9 +189,11 @@ class Regexp
     end
 
     body, bits = __without_outer_options || [source, options]
-    off = Core.regexp_letters(~bits)
-    text = "(?#{Core.regexp_letters(bits)}#{"-" unless off.empty?}#{off}:".b
-    (text << Core.regexp_body_text(body, encoding).b << ")").force_encoding(encoding)
+    text = "(?#{Core.regexp_letters(bits)}#{bits & 7 == 7 ? "" : "-"}#{Core.regexp_letters(~bits)}:"
+    Primitive.string_append_bytes(text, Core.regexp_body_text(body, encoding))
+    Primitive.string_append_bytes(text, ")")
+    Primitive.string_set_encoding(text, Primitive.regexp_encoding(__program))
+    text
   end
 
   # The body and options of a source that is a single (?flags:...) group.
@@ -271,7 +273,7 @@ module Core
   end
 
   def self.regexp_letters(options)
-    "#{"m" if options.anybits?(4)}#{"i" if options.anybits?(1)}#{"x" if options.anybits?(2)}"
+    Primitive.array_at(["", "i", "x", "ix", "m", "mi", "mx", "mix"], options & 7)
   end
 
   def self.regexp_literal_text(source, options)
@@ -282,6 +284,8 @@ module Core
 
   # The source as it would stand between slashes.
   def self.regexp_body_text(source, readable)
+    return Primitive.string_copy(source) if plain_regexp_source?(source)
+
     text = source.encoding.ascii_compatible? ? source.__blank : +""
     escaped = false
     source.each_char do |character|
@@ -290,6 +294,11 @@ module Core
       escaped = !escaped && character == "\\"
     end
     text
+  end
+
+  # Whether it is all printable ASCII, with no slash.
+  def self.plain_regexp_source?(source)
+    Primitive.string_ascii?(source) && Primitive.string_count(source, ["^ -.0-~"]) == 0
   end
 
   def self.regexp_char_text(character, readable)

@@ -19,22 +19,30 @@ module Core
     end
 
     def self.custom?(value)
-      !Core.exact?(value) && !Primitive.string?(value) &&
+      !Primitive.string?(value) && !Core.exact?(value) &&
         (Core.responds?(value, :utc_to_local) || Core.responds?(value, :local_to_utc))
     end
 
     def self.parse_text(text)
       Primitive.declares :rare
-      return :utc if text.casecmp("UTC") == 0 || text == "Z" || text == "-00:00" || text == "-0000"
+      match = /\A[+-](\d\d)(?:(:?)(\d\d)(?:\2(\d\d))?)?\z/.__search(text, 0)
+      return parse_name(text) unless match
 
-      hours = "YXWVUTSRQPON ABCDEFGHIKLM".index(text) if text.size == 1 && text != " "
-      return (hours - 12) * 3600 if hours
-
-      match = /\A([+-])(\d\d)(?:(:?)(\d\d)(?:\3(\d\d))?)?\z/.__search(text, 0) or return
-      hours, minutes, seconds = match.values_at(2, 4, 5).map(&:to_i)
+      minutes = match[3].to_i
+      seconds = match[4].to_i
       return if minutes > 59 || seconds > 59
 
-      checked_offset(hours * 3600 + minutes * 60 + seconds) * (match[1] == "-" ? -1 : 1)
+      offset = checked_offset(match[1].to_i * 3600 + minutes * 60 + seconds)
+      return offset if text.start_with?("+")
+
+      text == "-00:00" || text == "-0000" ? :utc : -offset
+    end
+
+    def self.parse_name(text)
+      return :utc if text.casecmp("UTC") == 0 || text == "Z"
+
+      hours = "YXWVUTSRQPON ABCDEFGHIKLM".index(text) if text.size == 1 && text != " "
+      hours && (hours - 12) * 3600
     end
 
     def self.checked_offset(seconds)

@@ -85,3 +85,17 @@ text = +""
 p queue.sum, long.sum, table.keys.sum, text.count("a"), long.unshift(1, 2).first(3)
 
 p [1, "a", [2.0]].eql?([1, "a", [2.0]]), [1, [2]].eql?([1, [2.0]]), [1, 2.0, "a", nil] - [2, "a", nil]
+
+# A slice that is taken inside a loop of stores must not see the later ones.
+def slices_while_storing(list)
+  slices = []
+  index = 0
+  while index < 200
+    list[index] = 1
+    slices << list[0, 200]
+    index += 1
+  end
+  slices.sum(&:sum)
+end
+p slices_while_storing(Array.new(200, 0)), (1..300).to_a.push(nil, 1).dup.compact!.size
+p [3, 1, 3, 2.0] & [*1..20], [3, 1, 3, 2.0] & [1, 2, 3]

@@ -64,3 +64,9 @@ p "aÉé1".scan(/[[:upper:]]/i)
 high = /[\x80-\xBF]/n
 p(/#{high}+/.encoding, /#{high}+/.match?("\x81".b))
 p "ab".match(/(?=a\K)/).offset(0)
+
+# A search for something short at the end starts near there.
+long = "xé ab\n" * 100
+p [/ab\n\z/, /b\Z/, /(é| )ab\n\z/, /x|b\n\z/, /(?:.{1,3}\n?){2}\z/, /x.*\z/m, /(?m:.{60}){9}\z/, /\A.\z/,
+   /(?<=é) ab\Z/, /\G.{3}\z/m, /x(?:q\z)?/, /x\z?/, /(?i)B\Z/, /(x)é ab\n\1.{5}\z/m].map { it =~ long }
+p long.rindex(/b\Z/), long.index(/b\Z/, 599), long.sub(/\n\z/, "").size, /a\/b/mix.to_s, /a+ b/i.to_s, /é/.to_s

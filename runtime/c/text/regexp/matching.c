@@ -9,6 +9,8 @@
 enum { USES_BEFORE_JIT = 16, BYTES_PER_USE = 64 };
 /* After this many steps, a match is suspected of backtracking without end. */
 enum { PATIENT_STEPS = 2000000 };
+/* A character may fold to three. */
+enum { MOST_BYTES_PER_ATOM = 3 * 4 };
 
 typedef enum Outcome { RAISED, MISSED, MATCHED } Outcome;
 
@@ -106,6 +108,20 @@ static void merge_copies(const SpPatternFacts *facts) {
     memcpy(offsets, merged, bytes);
 }
 
+/* A match of bounded length that ends at the end of the text cannot start far from there. */
+static size_t earliest_start(const SpPatternFacts *facts, Subject subject) {
+    size_t reach = facts->most_atoms * MOST_BYTES_PER_ATOM;
+    if (facts->most_atoms >= SP_MANY_ATOMS || facts->has_reference || facts->has_call ||
+        subject.offset + reach >= subject.size) {
+        return subject.offset;
+    }
+    size_t start = subject.size - reach;
+    while (start > subject.offset && (subject.bytes[start] & 0xc0) == 0x80) {
+        start--;
+    }
+    return start;
+}
+
 static Outcome run(SpValue regexp, SpRegexpProgram *program, int form_index, Subject subject) {
     SpRegexpForm *form = &program->forms[form_index];
     if (form->uses < USES_BEFORE_JIT) {
@@ -120,6 +136,9 @@ static Outcome run(SpValue regexp, SpRegexpProgram *program, int form_index, Sub
     const SpPatternFacts *facts = &program->facts;
     if (facts->originals->size >= match_capacity) {
         reserve_groups(facts->originals->size + 1);
+    }
+    if (facts->is_end_anchored && !(form_index & SP_FORM_ANCHORED)) {
+        subject.offset = earliest_start(facts, subject);
     }
     int result = run_once(form, subject);
     Outcome outcome = result == PCRE2_ERROR_MATCHLIMIT ? run_patiently(regexp, facts, form, subject)

@@ -38,7 +38,13 @@ typedef struct SpPatternFacts {
     bool needs_backtracking;
     /* Only PCRE2 can tell whether the pattern is valid. */
     bool needs_compiling;
+    /* Its last term is \z or \Z. */
+    bool is_end_anchored;
+    /* A match is of at most this many atoms, if that is below SP_MANY_ATOMS. A reference is one. */
+    int64_t most_atoms;
 } SpPatternFacts;
+
+enum { SP_MANY_ATOMS = 1 << 16 };
 
 /* The state of a pass over a pattern. After an error, it finds the end of the source. */
 typedef struct SpTranslator {

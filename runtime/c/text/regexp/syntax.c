@@ -43,6 +43,7 @@ static bool translate_escape(SpTranslator *translator) {
     int letter = sp_pattern_next(translator);
     if (letter > 0 && letter < 0x80 && strchr("AzZGKRXbB", letter) != NULL) {
         translator->facts.needs_backtracking |= letter == 'G';
+        translator->facts.most_atoms += strchr("GKX", letter) != NULL ? SP_MANY_ATOMS : 0;
         bool ascii = (translator->options & SP_REGEXP_ASCII) && (letter | 0x20) == 'b';
         sp_append_format(translator->out, ascii ? "(?aW:\\%c)" : "\\%c", letter);
         return false;
@@ -144,6 +145,7 @@ static uint32_t least_length(const SpTranslator *translator, int64_t start) {
 /* (?~x) matches text that holds no x: up to where an x starts, and then too little to finish one.
  */
 static void translate_absence(SpTranslator *translator) {
+    translator->facts.most_atoms += SP_MANY_ATOMS;
     sp_emit(translator, "(?:(?:(?!");
     int64_t start = translator->out->size;
     sp_translate_body(translator, "(?:");
@@ -304,13 +306,26 @@ static bool translate_atom(SpTranslator *translator) {
     }
 }
 
+/* Repeats the atoms that were counted after the first `earlier`. */
+static void repeat_atoms(SpPatternFacts *facts, int64_t earlier, Quantifier quantifier) {
+    int64_t times = quantifier.most == UNBOUNDED ? SP_MANY_ATOMS : quantifier.most ?: 1;
+    if (facts->most_atoms < SP_MANY_ATOMS) {
+        facts->most_atoms = earlier + (facts->most_atoms - earlier) * times;
+    }
+}
+
+static bool is_end_anchor(const SpString *out, int64_t start) {
+    return out->size == start + 2 && out->bytes[start] == '\\' &&
+           (out->bytes[start + 1] | 0x20) == 'z';
+}
+
 static void translate_term(SpTranslator *translator) {
     Quantifier quantifier;
     if (read_quantifier(translator, &quantifier)) {
         sp_pattern_fail(translator, "target of repeat operator is not specified");
         return;
     }
-    int64_t start = translator->out->size;
+    int64_t start = translator->out->size, earlier_atoms = translator->facts.most_atoms++;
     bool repeatable = translate_atom(translator);
     /* PCRE2 cannot measure a nested class in a look-behind, but it need not measure a look-ahead.
      */
@@ -325,8 +340,10 @@ static void translate_term(SpTranslator *translator) {
             sp_emit(translator, ")");
         }
         emit_quantifier(translator, quantifier);
+        repeat_atoms(&translator->facts, earlier_atoms, quantifier);
         skip_ignored(translator);
     }
+    translator->facts.is_end_anchored = is_end_anchor(translator->out, start);
 }
 
 static void translate_alternatives(SpTranslator *translator) {
@@ -338,6 +355,8 @@ static void translate_alternatives(SpTranslator *translator) {
         }
         if (sp_pattern_accept(translator, '|')) {
             sp_emit(translator, "|");
+            /* An anchor in the last alternative says nothing of the others. */
+            translator->facts.most_atoms += translator->depth == 0 ? SP_MANY_ATOMS : 0;
         } else {
             translate_term(translator);
         }
