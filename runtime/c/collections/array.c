@@ -211,6 +211,7 @@ static void share(SpArray *array, SpArray *source, int64_t start, int64_t count)
 }
 
 Array sp_array_slice(Array array, Int start, Int count) {
+    start = smaller(start, array->size);
     count = larger(0, smaller(count, array->size - start));
     if (!worth_sharing(array, count)) {
         return (SpArray *)sp_array_of(array->items + start, count);
