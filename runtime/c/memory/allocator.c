@@ -13,7 +13,7 @@ static const uint16_t class_sizes[] = {0,  1,  2,  3,  4,   5,   6,   7,   8,   
 
 enum {
     CLASS_COUNT = sizeof class_sizes / sizeof *class_sizes,
-    LARGEST_CELL_GRANULES = 512,
+    LARGEST_CELL_BYTES = 512 * SP_GRANULE_BYTES,
     /* A page with less room than this is not worth searching. */
     LEAST_USEFUL_GRANULES = SP_PAGE_GRANULES / 4
 };
@@ -174,11 +174,19 @@ static void *allocate_span(bool for_buffers, size_t count) {
     return sp_granule_address(first * SP_PAGE_GRANULES);
 }
 
-static inline void *allocate_any_size(bool for_buffers, size_t bytes, size_t *granted) {
-    if (bytes > LARGEST_CELL_GRANULES * SP_GRANULE_BYTES) {
-        *granted = pages_for(bytes) * SP_PAGE_BYTES;
-        return allocate_span(for_buffers, pages_for(bytes));
-    }
+/* Large buffers start at varying places in their first page. A processor mistakes a load for a
+ * recent store whose address has the same low 12 bits, which makes a copy three times slower. */
+static void *allocate_large_buffer(size_t bytes, size_t *granted) {
+    enum { STEP_BYTES = 320, MOST_STEPS = 11 };
+    static size_t turn;
+    size_t size = pages_for(bytes) * SP_PAGE_BYTES, most_steps = (size - bytes) / STEP_BYTES;
+    size_t offset = ++turn % ((most_steps < MOST_STEPS ? most_steps : MOST_STEPS) + 1) * STEP_BYTES;
+    uint8_t *span = allocate_span(true, pages_for(bytes));
+    *granted = size - offset;
+    return span == NULL ? NULL : span + offset;
+}
+
+static inline void *allocate_cell_of(bool for_buffers, size_t bytes, size_t *granted) {
     size_t size_class = size_class_of(bytes == 0 ? 1 : (bytes - 1) / SP_GRANULE_BYTES + 1);
     *granted = class_sizes[size_class] * SP_GRANULE_BYTES;
     return allocate_in_class(for_buffers, size_class);
@@ -195,7 +203,8 @@ void *sp_refill(uint64_t granules) {
 
 void *sp_allocate_large(size_t bytes) {
     size_t granted;
-    void *cell = allocate_any_size(false, bytes, &granted);
+    void *cell = bytes > LARGEST_CELL_BYTES ? allocate_span(false, pages_for(bytes))
+                                            : allocate_cell_of(false, bytes, &granted);
     if (cell == NULL) {
         sp_out_of_memory();
     }
@@ -204,7 +213,9 @@ void *sp_allocate_large(size_t bytes) {
 
 void *sp_allocate_buffer(size_t bytes, size_t *granted) {
     size_t ignored;
-    return allocate_any_size(true, bytes, granted == NULL ? &ignored : granted);
+    granted = granted == NULL ? &ignored : granted;
+    return bytes > LARGEST_CELL_BYTES ? allocate_large_buffer(bytes, granted)
+                                      : allocate_cell_of(true, bytes, granted);
 }
 
 void *sp_cell_start(const void *inside) {

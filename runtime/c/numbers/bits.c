@@ -48,6 +48,19 @@ static SpValue combine(Operation operation, SpValue left, SpValue right) {
     return sp_bignum_finish(result, count, negative);
 }
 
+/* For numbers that are not negative, which need no complement. */
+static inline SpValue combine_magnitudes(Operation operation, SpDigits a, SpDigits b) {
+    SpDigits longer = a.count >= b.count ? a : b, shorter = a.count >= b.count ? b : a;
+    size_t count = operation == AND ? shorter.count : longer.count;
+    SpBignum *result = sp_bignum_new(count);
+    for (size_t i = 0; i < shorter.count; i++) {
+        result->limbs[i] = apply(operation, longer.limbs[i], shorter.limbs[i]);
+    }
+    size_t rest = count - shorter.count;
+    memcpy(result->limbs + shorter.count, longer.limbs + shorter.count, rest * sizeof(uint64_t));
+    return sp_bignum_finish(result, count, false);
+}
+
 static inline bool is_unsigned_word(SpValue number) {
     return !sp_integer_negative_p(number) &&
            (sp_fixnum_p(number) || ((SpBignum *)number)->count == 1);
@@ -58,7 +71,9 @@ static inline SpValue combine_quickly(Operation operation, SpValue left, SpValue
     bool fits_word = operation == AND ? is_unsigned_word(right) || is_unsigned_word(left)
                                       : is_unsigned_word(right) && is_unsigned_word(left);
     if (!fits_word) {
-        return combine(operation, left, right);
+        bool has_negative = sp_integer_negative_p(left) || sp_integer_negative_p(right);
+        return has_negative ? combine(operation, left, right)
+                            : combine_magnitudes(operation, SP_DIGITS(left), SP_DIGITS(right));
     }
     uint64_t word = apply(operation, sp_integer_low_bits(left), sp_integer_low_bits(right));
     if (word <= SP_FIXNUM_MAX) {

@@ -28,7 +28,28 @@ static inline char *write_decimal(char *end, uint64_t magnitude) {
     return end + (*end == '0');
 }
 
+/* Works out the eight digits of a number below 10**8 side by side, by halving each lane of a word.
+ * They then reach the String in one store, which a later load need not wait for. */
+static inline SpString *short_decimal(uint64_t number) {
+    uint64_t fours = number / 10000 | number % 10000 << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
+    uint64_t pairs = hundreds | (fours - hundreds * 100) << 16;
+    uint64_t tens = pairs * 103 >> 10 & 0x000f000f000f000f;
+    uint64_t digits = tens | (pairs - tens * 10) << 8;
+    int leading_zeros = __builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
+    uint64_t text = (digits | 0x3030303030303030) >> 8 * leading_zeros;
+
+    SpString *string = sp_empty_string(sizeof text, SP_ENCODING_US_ASCII);
+    memcpy(string->inline_bytes, &text, sizeof text);
+    string->size = 8 - leading_zeros;
+    string->header.second = SP_RANGE_ASCII;
+    return string;
+}
+
 String sp_integer_to_string(Integer number, Int radix) {
+    if (radix == 10 && sp_fixnum_p(number) && number < sp_fixnum(100000000)) {
+        return short_decimal(sp_fixnum_value(number));
+    }
     SpDigits digits = SP_DIGITS(number);
     if (digits.count <= 1) {
         char buffer[65], *end = buffer + sizeof buffer;

@@ -184,18 +184,39 @@ Any sp_string_count(String string, Array sets) {
     return sp_fixnum(count);
 }
 
-/* Every byte is stored, and a dropped one is overwritten, so that the loop has no branch. */
+/* Every byte is stored, and a dropped one is overwritten, so that the loop has no branch. A run is
+ * judged before any of it is stored, since a load may wait for the place of an earlier store. */
+static inline __attribute__((always_inline)) int64_t
+copy_kept_run(uint8_t *out, const uint8_t *run, int size, const CharSet *set, uint32_t *previous) {
+    uint64_t bytes = 0, keeps = 0;
+#pragma GCC unroll 8
+    for (int i = size - 1; i >= 0; i--) {
+        bool may_drop = previous == NULL || run[i] == (i == 0 ? *previous : run[i - 1]);
+        keeps = keeps << 1 | !(may_drop & set->members[run[i]]);
+    }
+    memcpy(&bytes, run, size);
+    if (previous != NULL) {
+        *previous = run[size - 1];
+    }
+    int64_t kept = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < size; i++) {
+        out[kept] = bytes >> 8 * i;
+        kept += keeps >> i & 1;
+    }
+    return kept;
+}
+
 static inline int64_t copy_kept_bytes(uint8_t *out, const SpString *string, const CharSet *set,
                                       bool only_repeats) {
-    const uint8_t *bytes = string->bytes;
-    int64_t size = string->size, kept = 0;
-    uint32_t previous = SP_NO_CODE;
-    for (int64_t offset = 0; offset < size; offset++) {
-        uint8_t byte = bytes[offset];
-        out[kept] = byte;
-        kept += only_repeats ? byte != previous : !set->members[byte];
-        /* For a byte that is no member, this is SP_NO_CODE. */
-        previous = byte | (set->members[byte] - 1);
+    const uint8_t *at = string->bytes, *end = sp_string_end(string);
+    uint32_t last = SP_NO_CODE, *previous = only_repeats ? &last : NULL;
+    int64_t kept = 0;
+    for (; end - at >= 8; at += 8) {
+        kept += copy_kept_run(out + kept, at, 8, set, previous);
+    }
+    for (; at < end; at++) {
+        kept += copy_kept_run(out + kept, at, 1, set, previous);
     }
     return kept;
 }

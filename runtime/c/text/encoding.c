@@ -64,14 +64,25 @@ Array sp_encoding_constants(Int encoding) {
     return constants;
 }
 
+static bool has_name(int encoding, const SpString *wanted) {
+    for (const char *names = encodings[encoding].names; *names != '\0';) {
+        SpText name = next_name(&names);
+        if (name.size == (size_t)wanted->size &&
+            strncasecmp((char *)name.bytes, (char *)wanted->bytes, name.size) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Int sp_encoding_find(String wanted) {
+    static int recent = SP_ENCODING_UTF_8;
+    if (has_name(recent, wanted)) {
+        return recent;
+    }
     for (int encoding = 0; encoding < SP_ENCODING_COUNT; encoding++) {
-        for (const char *names = encodings[encoding].names; *names != '\0';) {
-            SpText name = next_name(&names);
-            if (name.size == (size_t)wanted->size &&
-                strncasecmp((char *)name.bytes, (char *)wanted->bytes, name.size) == 0) {
-                return encoding;
-            }
+        if (has_name(encoding, wanted)) {
+            return recent = encoding;
         }
     }
     return -1;

@@ -211,33 +211,44 @@ Any sp_string_append_piece(String string, String other, Int offset, Int size) {
     return sp_append_piece(string, other, offset, size) ? SP_NIL : SP_UNWIND;
 }
 
-SpValue sp_concat(const SpValue *parts, uint64_t count) {
-    const String *strings = (const String *)parts;
-    int64_t size = 0;
+static __attribute__((noinline)) SpValue append_each(SpString *result, const String *parts,
+                                                     uint64_t count) {
     for (uint64_t i = 0; i < count; i++) {
-        size += strings[i]->size;
-    }
-    uint8_t encoding = count > 0 ? sp_encoding_of(strings[0]) : SP_ENCODING_UTF_8;
-    SpString *result = sp_empty_string(size, encoding);
-    SpCodeRange range = sp_extends_ascii(encoding) ? SP_RANGE_ASCII : SP_RANGE_UNKNOWN;
-    for (uint64_t i = 0; i < count; i++) {
-        SpString *part = strings[i];
-        bool fits = sp_encoding_of(part) == sp_encoding_of(result) ||
-                    (part->header.second == SP_RANGE_ASCII && range != SP_RANGE_UNKNOWN &&
-                     sp_extends_ascii(sp_encoding_of(result)));
-        if (fits) {
-            sp_copy_bytes(sp_string_end(result), part->bytes, part->size);
-            result->size += part->size;
-            range = joint_range(range, part->header.second);
-            continue;
-        }
-        result->header.second = range;
-        if (sp_string_append(result, part) == SP_UNWIND) {
+        if (sp_string_append(result, parts[i]) == SP_UNWIND) {
             return SP_UNWIND;
         }
-        range = result->header.second;
     }
-    result->header.second = range;
+    return (SpValue)result;
+}
+
+SpValue sp_concat(const SpValue *parts, uint64_t count) {
+    const String *strings = (const String *)parts;
+    uint8_t encoding = count > 0 ? sp_encoding_of(strings[0]) : SP_ENCODING_UTF_8;
+    SpCodeRange range = SP_RANGE_ASCII;
+    int64_t size = 0;
+    /* Whether every part can go in as it is, and leave the encoding alone. */
+    bool all_fit = sp_extends_ascii(encoding);
+    for (uint64_t i = 0; i < count; i++) {
+        const SpString *part = strings[i];
+        size += part->size;
+        if (part->header.second != SP_RANGE_ASCII) {
+            all_fit &= sp_encoding_of(part) == encoding;
+            range = joint_range(range, part->header.second);
+        }
+    }
+    SpString *result = sp_empty_string(size, encoding);
+    if (!all_fit) {
+        return append_each(result, strings, count);
+    }
+    uint8_t *end = result->bytes;
+    result->size = size;
+    /* In some encodings, an ASCII byte may finish a broken character. */
+    result->header.second = range == SP_RANGE_BROKEN ? SP_RANGE_UNKNOWN : range;
+    for (uint64_t i = 0; i < count; i++) {
+        int64_t part_size = strings[i]->size;
+        sp_copy_bytes(end, strings[i]->bytes, part_size);
+        end += part_size;
+    }
     return (SpValue)result;
 }
 

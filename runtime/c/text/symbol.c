@@ -5,11 +5,13 @@ Symbol sp_string_to_symbol(String string) {
     return sp_intern(string->bytes, string->size, sp_encoding_of(string));
 }
 
+/* A Symbol's bytes last for ever, so the String borrows them. */
 String sp_symbol_to_string(Symbol symbol) {
     SpText text = sp_symbol_text(symbol);
     uint8_t encoding = sp_symbol_encoding(symbol);
-    return encoding == SP_ENCODING_US_ASCII ? sp_new_ascii_string(text.bytes, text.size)
-                                            : sp_new_string(text.bytes, text.size, encoding);
+    SpString *string = sp_borrowing_string(text.bytes, text.size, encoding);
+    string->header.second = encoding == SP_ENCODING_US_ASCII ? SP_RANGE_ASCII : SP_RANGE_UNKNOWN;
+    return string;
 }
 
 static bool is_one_of(uint8_t byte, const char *bytes) {

@@ -14,8 +14,10 @@ class File
 
     def basename(path, suffix = undefined)
       path = Core.to_path(path)
-      name = Core.path_parts(path).last || path.b[0, 1]
-      suffix = Primitive.undefined?(suffix) ? "" : Core.to_str(suffix).b
+      name = Core.last_name(path)
+      return name.force_encoding(path.encoding) if Primitive.undefined?(suffix)
+
+      suffix = Core.to_str(suffix).b
       stem = suffix == ".*" ? name[0, name.rindex(".") || 0] : name.delete_suffix(suffix)
       (stem.empty? ? name : stem).force_encoding(path.encoding)
     end
@@ -102,6 +104,15 @@ end
 module Core
   # The names in a path, as binary Strings.
   def self.path_parts(path) = path.b.split("/").reject(&:empty?)
+
+  # The last of them, or else the path's first byte.
+  def self.last_name(path)
+    trimmed = without_final_slashes(path.b)
+    return path.b[0, 1] if trimmed.empty?
+
+    slash = Primitive.string_find_last(trimmed, "/", trimmed.bytesize)
+    slash ? trimmed.__after(slash + 1) : trimmed
+  end
 
   def self.without_final_slashes(path)
     path = path.byteslice(0, path.bytesize - 1) while path.getbyte(-1) == 47
