@@ -17,6 +17,10 @@ const LOOP: Heat = 4;
 const BLOCK: Heat = 3;
 /// A call whose receiver may be unknown may well not reach the methods that it is tried on.
 const GUESS: Heat = -2;
+/// Still less likely is an application's unknown value to be of a class from inside a library.
+const FAR_GUESS: Heat = -8;
+/// A call with more targets than this is a dispatch, and they are hot together.
+const MOST_RIVALS: usize = 16;
 /// Recursion would otherwise grow hotter for ever.
 const MOST_VISITS: u8 = 3;
 
@@ -49,35 +53,49 @@ impl Analysis {
             }
             heats[id] = hottest;
             visits[id] += 1;
-            for (callee, change) in changes_of_heat(instance, body, &blocks) {
+            for (callee, change) in self.changes_of_heat(program, instance, &blocks) {
                 pending.extend((callee != id).then_some((heat + change, callee)));
             }
         }
         heats
     }
-}
 
-/// How much hotter than an instance each of its callees is.
-fn changes_of_heat(
-    instance: &Instance,
-    body: &Body,
-    heats: &IdVec<BlockId, Heat>,
-) -> Vec<(InstanceId, Heat)> {
-    let mut changes: Vec<_> = instance.opened.iter().map(|&opened| (opened, 0)).collect();
-    for (site, arms) in &instance.sites {
-        let doubt = if instance.blind_sites.contains(site) { GUESS } else { 0 };
-        let share = heats[site.0] + doubt - arms.len().max(1).ilog2() as Heat;
-        changes.extend(arms.iter().filter_map(|arm| Some((arm.instance?, share))));
-    }
-    for (id, block) in body.blocks.iter() {
-        for instr in &block.instrs {
-            if let Op::Closure { body, .. } = instr.op {
-                let closure = instance.closures.get(&body);
-                changes.extend(closure.map(|&closure| (closure, heats[id] + BLOCK)));
+    /// How much hotter than an instance each of its callees is.
+    fn changes_of_heat(
+        &self,
+        program: &Program,
+        instance: &Instance,
+        heats: &IdVec<BlockId, Heat>,
+    ) -> Vec<(InstanceId, Heat)> {
+        let file_of = |instance: &Instance| &program.files[program.bodies[instance.body].file];
+        let is_in_library =
+            |instance| !file_of(instance).is_core && program.is_library(file_of(instance));
+        let is_in_application = !file_of(instance).is_core && !is_in_library(instance);
+        let mut changes: Vec<_> = instance.opened.iter().map(|&opened| (opened, 0)).collect();
+        for (site, arms) in &instance.sites {
+            let share = heats[site.0] - arms.len().clamp(1, MOST_RIVALS).ilog2() as Heat;
+            let is_blind = instance.blind_sites.contains(site);
+            for callee in arms.iter().filter_map(|arm| arm.instance) {
+                let doubt = match is_blind {
+                    false => 0,
+                    true if is_in_application && is_in_library(&self.instances[callee]) => {
+                        FAR_GUESS
+                    }
+                    true => GUESS,
+                };
+                changes.push((callee, share + doubt));
             }
         }
+        for (id, block) in program.bodies[instance.body].blocks.iter() {
+            for instr in &block.instrs {
+                if let Op::Closure { body, .. } = instr.op {
+                    let closure = instance.closures.get(&body);
+                    changes.extend(closure.map(|&closure| (closure, heats[id] + BLOCK)));
+                }
+            }
+        }
+        changes
     }
-    changes
 }
 
 /// Takes each way of a branch to be as likely as the other, and each loop to end.

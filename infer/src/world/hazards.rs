@@ -229,7 +229,9 @@ impl Finder<'_> {
                 }
                 if class.builtin.is_none() {
                     self.hazards.mixed_methods.extend(class.methods.keys());
-                    self.hazards.methods.extend(class.methods.keys().filter(|_| self.prepends));
+                    // Any `list.prepend(item)` looks like a mixing, and must not unsettle `<`.
+                    let may_be_prepended = self.prepends && !class.is_core;
+                    self.hazards.methods.extend(class.methods.keys().filter(|_| may_be_prepended));
                     self.hazards.constants.extend(class.constants.keys());
                 }
             }

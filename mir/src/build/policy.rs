@@ -21,6 +21,9 @@ const MAX_INLINE_DEPTH: usize = 16;
 const LEAST_ROOM: usize = 400;
 const BLOCKS_PER_CALL: usize = 60;
 const MOST_ROOM: usize = 3000;
+/// A hot method is inlined in itself this deep, while the function has fewer blocks than this.
+const MOST_UNROLLINGS: usize = 3;
+const UNROLLING_ROOM: usize = 400;
 /// Past this many blocks nothing is inlined, which bounds the time that any function takes.
 const LARGEST_FUNCTION: usize = 30_000;
 
@@ -150,7 +153,7 @@ impl Builder<'_> {
                     flow.uses_block || facts.is_some_and(|facts| facts.weight <= TINY_CORE),
                 )
             }
-            Some(facts) if facts.weight <= SMALL_METHOD / 2 && self.stack.len() == 1 => 1,
+            Some(facts) if facts.weight <= SMALL_METHOD / 2 => self.allowed_unrollings(body),
             _ => 0,
         };
         if self.stack.len() >= MAX_INLINE_DEPTH
@@ -176,6 +179,14 @@ impl Builder<'_> {
             (true, true) => METHOD_WITH_BLOCK,
         };
         facts.is_some_and(|facts| facts.weight <= limit)
+    }
+
+    /// How many copies of a small method may be open when it calls itself.
+    fn allowed_unrollings(&self, body: BodyId) -> usize {
+        let is_unrolling = self.effort == Effort::Lavish
+            && self.function.blocks.len() < UNROLLING_ROOM
+            && self.stack.iter().all(|&open| open == body);
+        if is_unrolling { MOST_UNROLLINGS } else { usize::from(self.stack.len() == 1) }
     }
 
     fn should_inline_core(

@@ -88,18 +88,25 @@ impl Lowering<'_, '_> {
             Intrinsic::Divide => (self.quotient(inst, args), int(2)),
             _ => {
                 let count = self.code.untag(args[1]);
-                let Some(overflow) = overflow else {
-                    let (doubled, count) =
-                        (self.doubled(args[0]), self.code.binary(BinaryOp::And, count, int(63)));
-                    let shifted = self.code.binary(BinaryOp::ShiftLeft, doubled, count);
-                    return self.code.binary(BinaryOp::Add, shifted, int(1));
-                };
+                let Some(overflow) = overflow else { return self.shift_left(args[0], count) };
+                if let Operand::Int(fixnum @ 1..) = args[0] {
+                    self.code.require(below(count, int(fixnum.leading_zeros())), overflow);
+                    return self.shift_left(args[0], count);
+                }
                 self.code.require(below(count, int(63)), overflow);
                 (self.doubled(args[0]), self.code.binary(BinaryOp::ShiftLeft, int(1), count))
             }
         };
         let product = self.checked(BinaryOp::Mul, left, right, overflow);
         self.code.binary(BinaryOp::Add, product, int(1))
+    }
+
+    /// The result fits a Fixnum.
+    fn shift_left(&mut self, fixnum: Operand, count: Operand) -> Operand {
+        let (doubled, count) =
+            (self.doubled(fixnum), self.code.binary(BinaryOp::And, count, int(63)));
+        let shifted = self.code.binary(BinaryOp::ShiftLeft, doubled, count);
+        self.code.binary(BinaryOp::Add, shifted, int(1))
     }
 
     fn checked(

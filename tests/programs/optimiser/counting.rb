@@ -77,6 +77,9 @@ end
   [-1, 9].each { |divisor| p divide(number, divisor) }
 end
 
+def shift(count) = [1 << count, 5 << count, 0 << count, -1 << count]
+[0, 59, 60, 61, 62, 63, 64, -1].each { p shift(it) }
+
 class Tally
   attr_accessor :first, :second
 

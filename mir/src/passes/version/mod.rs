@@ -34,6 +34,12 @@ struct Stretch {
     is_loop: bool,
 }
 
+impl Stretch {
+    fn may_grow(&self) -> bool {
+        !self.is_loop && self.blocks.len() < LARGEST_STRETCH
+    }
+}
+
 /// A value of the original, and what stands for it in the copy, each with its block.
 struct Twin {
     original: (BlockId, Value),
@@ -91,7 +97,7 @@ fn stretches(function: &Function, graph: &Graph<BlockId>) -> Vec<Stretch> {
         let sole_source =
             sources.next().flatten().filter(|&first| sources.all(|other| other == Some(first)));
         if let Some(index) =
-            sole_source.filter(|&index| !stretches[index].is_loop && !graph.is_loop_header(id))
+            sole_source.filter(|&index| stretches[index].may_grow() && !graph.is_loop_header(id))
         {
             stretches[index].blocks.push(id);
             owners[id] = Some(index);
@@ -106,7 +112,7 @@ fn stretches(function: &Function, graph: &Graph<BlockId>) -> Vec<Stretch> {
     stretches
 }
 
-/// The hot blocks of the loop that starts here, unless they hold another.
+/// The hot blocks of the loop that starts here, unless they hold another or are too many.
 fn innermost_loop(
     function: &Function,
     graph: &Graph<BlockId>,
@@ -114,7 +120,8 @@ fn innermost_loop(
 ) -> Option<Vec<BlockId>> {
     let mut blocks = graph.is_loop_header(start).then(|| graph.loop_of(start))?;
     blocks.retain(|&block| !function.blocks[block].is_cold);
-    (!blocks[1..].iter().any(|&block| graph.is_loop_header(block))).then_some(blocks)
+    let holds_another = blocks[1..].iter().any(|&block| graph.is_loop_header(block));
+    (!holds_another && blocks.len() <= LARGEST_STRETCH).then_some(blocks)
 }
 
 fn is_worth_copying(
@@ -137,8 +144,7 @@ fn is_worth_copying(
     let members: FxHashSet<BlockId> = stretch.blocks.iter().copied().collect();
     let has_way_in =
         |&block: &BlockId| graph.predecessors[block].iter().any(|from| members.contains(from));
-    stretch.blocks.len() <= LARGEST_STRETCH
-        && !is_left_at_once
+    !is_left_at_once
         && rejoinings >= least + calls * REJOININGS_PER_CALL
         && stretch.blocks[1..].iter().all(has_way_in)
 }
