@@ -37,7 +37,7 @@ def endless?(receiver, name, arguments)
 
   is_counted = %i[times upto downto].include?(name)
   (is_counted && huge?(receiver)) || (SIZED.include?(name) && arguments.any? { huge?(it) }) ||
-    (name == :upto && receiver.is_a?(String) && arguments.first.to_s.size > 3) ||
+    (name == :upto && receiver.is_a?(String) && arguments.first.to_s.bytesize > 3) ||
     (receiver.is_a?(Enumerable) && arguments.any? { it.is_a?(Range) && huge?(it) } &&
      !%i[[] slice slice!].include?(name))
 end
