@@ -20,7 +20,8 @@ static inline uint64_t sp_back_of(const uint8_t *bytes, size_t size) {
     return sp_load(bytes + size - 4, 4) << 32 | sp_load(bytes + size - 4 - size / 8 * 4, 4);
 }
 
-static inline bool sp_same_bytes(const uint8_t *left, const uint8_t *right, size_t size) {
+static inline __attribute__((always_inline)) bool sp_same_bytes(const uint8_t *left,
+                                                                const uint8_t *right, size_t size) {
     if (size < 4) {
         return size == 0 || (left[0] == right[0] && left[size / 2] == right[size / 2] &&
                              left[size - 1] == right[size - 1]);
