@@ -212,6 +212,24 @@ fn a_comparison_with_nil_is_bound_for_each_receiver() {
 }
 
 #[test]
+fn a_fast_loop_leaves_bignums_to_the_original() {
+    let subject = "def subject(bits, n); bits ^= 1 << (n += 1) while n < 99; bits; end";
+    let (ops, _) = in_deepest_loop(subject, "subject(1 << n, n)");
+    assert!(!ops.iter().any(|op| matches!(op, Op::Primitive(_))), "{ops:?}");
+}
+
+#[test]
+fn a_fast_loop_tests_once_for_freezing_unless_it_may_freeze() {
+    let tests_each_turn = |more: &str| {
+        let subject =
+            format!("def subject(list, n) = n.times {{ list[it] += list[0] * it; {more} }}");
+        in_deepest_loop(&subject, "subject([n] * n, n)").1.contains(&Test::Locked)
+    };
+    assert!(!tests_each_turn(""));
+    assert!(tests_each_turn("list.freeze if it == 7"));
+}
+
+#[test]
 fn a_method_that_may_be_redefined_keeps_its_guard() {
     let is_guarded = |more: &str| {
         let source = repeated(

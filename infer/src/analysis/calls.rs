@@ -117,13 +117,25 @@ impl<'a> Solver<'a> {
 
     /// Each kind of receiver with its share of the type. An unknown one adds the user's classes
     /// that define the name.
-    pub fn receivers(&mut self, receiver: Type, name: Name) -> Vec<(Kind, Type)> {
+    pub fn receivers(&mut self, run: &Run, receiver: Type, name: Name) -> Vec<(Kind, Type)> {
         let kinds = self.out.types.kinds(receiver);
         let mut shares: Vec<(Kind, Type)> = kinds
             .iter()
             .map(|&kind| (kind, self.out.types.filter(receiver, |atom| atom.kind() == Some(kind))))
             .collect();
         if self.out.types.has_any(receiver) && self.world.definers(name).len() <= MAX_GUESSES {
+            let is_library = |body: BodyId| {
+                self.program.is_library(&self.program.files[self.program.bodies[body].file])
+            };
+            // An application's arithmetic is on numbers, not on the likes of a library's pointers.
+            let is_arithmetic = !self.is_core(run.body_id)
+                && !is_library(run.body_id)
+                && self.world.is_fixnum_operator(self.program, name);
+            let is_far_fetched = |class: ClassId| {
+                let method = self.world.lookup(class, name);
+                is_arithmetic
+                    && method.and_then(|method| method.code.body()).is_some_and(is_library)
+            };
             let is_own = |class: &&ClassId| {
                 let class = &self.world.classes[**class];
                 !class.is_core && class.kind != ClassKind::Module
@@ -133,6 +145,7 @@ impl<'a> Solver<'a> {
                 .definers(name)
                 .iter()
                 .filter(is_own)
+                .filter(|&&class| !is_far_fetched(class))
                 .flat_map(|&class| self.world.family(class));
             for kind in families.take(MAX_GUESSES).map(Kind::Object).collect::<Vec<_>>() {
                 if shares.iter().all(|(other, _)| *other != kind) {
@@ -162,7 +175,7 @@ impl<'a> Solver<'a> {
             self.out.instances[run.id].blind_sites.insert(run.site);
             result = Type::ANY;
         }
-        for (kind, this) in self.receivers(receiver, name) {
+        for (kind, this) in self.receivers(run, receiver, name) {
             let one = match self.find_method(kind, name, sealed) {
                 Some(method) => {
                     self.invoke(run, Arm { kind, name, instance: None }, method, this, given)
@@ -199,7 +212,7 @@ impl<'a> Solver<'a> {
     fn send_super(&mut self, run: &mut Run, receiver: Type, given: &Given) -> Type {
         let name = self.program.bodies[enclosing_body(self.program, run.body_id)].name;
         let Some(home) = self.world.home(self.program, run.body_id) else { return Type::ANY };
-        self.receivers(receiver, name).into_iter().fold(Type::EMPTY, |all, (kind, this)| {
+        self.receivers(run, receiver, name).into_iter().fold(Type::EMPTY, |all, (kind, this)| {
             let method = self.world.lookup_after(kind.class(), home, name);
             let one = method.map_or(Type::ANY, |method| {
                 self.invoke(run, Arm { kind, name, instance: None }, method, this, given)

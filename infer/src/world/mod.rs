@@ -234,6 +234,16 @@ impl World {
             .map(|method| (name, method))
     }
 
+    /// Whether an unknown receiver of this name is most often a Fixnum. An alias does not count:
+    /// `===` is asked of much else.
+    pub fn is_fixnum_operator(&self, program: &Program, name: Name) -> bool {
+        let method = self.lookup_core(ClassId::of(Builtin::Integer), name);
+        method.and_then(|method| method.code.body()).is_some_and(|body| {
+            Role::of_body(program, body) == Some(Role::FixnumOperator)
+                && program.bodies[body].name == name
+        })
+    }
+
     /// Whether the core library gives the class a method of this name.
     pub fn is_core_method(&self, class: ClassId, name: Name) -> bool {
         self.lookup(class, name).is_some_and(|method| method.origin == Origin::Core)
@@ -322,7 +332,7 @@ impl World {
         modules.iter().find_map(|&module| self.classes[module].methods.get(&name)).copied()
     }
 
-    pub fn lookup_core(&self, class: ClassId, name: Name) -> Option<Method> {
+    pub(crate) fn lookup_core(&self, class: ClassId, name: Name) -> Option<Method> {
         let mut ancestors = self.ancestors(class).iter();
         ancestors.find_map(|&module| self.classes[module].core_methods.get(&name)).copied()
     }

@@ -48,6 +48,7 @@ const BLIND_EXPANSION: usize = 10;
 
 /// The most calls that a method of the user's may make, counting those that it inlines.
 const TINY_METHOD: u32 = 4;
+const TINY_HOT_METHOD: u32 = 6;
 const SMALL_METHOD: u32 = Instance::LIGHT;
 const METHOD_WITH_BLOCK: u32 = 40;
 
@@ -55,15 +56,6 @@ impl Context<'_> {
     /// Whether a core method declares that it is a slow path.
     fn is_rare(&self, body: BodyId) -> bool {
         Role::of_body(self.program, body) == Some(Role::Rare)
-    }
-
-    /// An alias does not count: `===` is asked of much else.
-    fn is_fixnum_operator(&self, name: Name) -> bool {
-        let method = self.world.lookup_core(ClassId::of(Builtin::Integer), name);
-        method.and_then(|method| method.code.body()).is_some_and(|body| {
-            Role::of_body(self.program, body) == Some(Role::FixnumOperator)
-                && self.body(body).name == name
-        })
     }
 
     /// Whether a core body is a slow path, or is in a file that declares itself one.
@@ -170,6 +162,7 @@ impl Builder<'_> {
             return self.should_inline_core(body, facts, is_roomy, takes_closure);
         }
         let limit = match (is_roomy, takes_closure) {
+            (false, _) if self.effort == Effort::Lavish => TINY_HOT_METHOD,
             (false, _) => TINY_METHOD,
             (true, false) if flow.has_loop() => 0,
             (true, false) if self.loop_depth == 0 && self.effort < Effort::Lavish => {
@@ -272,7 +265,8 @@ impl Builder<'_> {
         let kinds = proof.kinds - Kinds::NIL;
         let layouts = [Builtin::String, Builtin::Array, Builtin::Hash, Builtin::Proc];
         let layout = layouts.into_iter().find(|&builtin| Kinds::of_builtin(builtin) == Some(kinds));
-        let is_numeric = kinds == Kinds::INTEGER || self.context.is_fixnum_operator(name);
+        let is_numeric = kinds == Kinds::INTEGER
+            || self.context.world.is_fixnum_operator(self.context.program, name);
         proof
             .kind()
             .or(layout.map(|builtin| Kind::Object(ClassId::of(builtin))))

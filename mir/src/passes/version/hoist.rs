@@ -159,6 +159,10 @@ impl<'a> Hoister<'a> {
             return;
         }
         let [refined, _] = proof::refinements(self.context, self.function, test, true, &[proof]);
+        // A variable that walks from object to object would be tested again in each turn.
+        if self.varying.contains(&args[0]) && refined.is_some_and(|of| of.kinds == Kinds::OTHER) {
+            return;
+        }
         self.tested.insert(value, refined.unwrap_or(proof));
         self.require(test, vec![value], true);
     }
