@@ -156,8 +156,8 @@ fn a_fast_loop_reads_an_invariant_once_and_does_not_test_its_counter() {
     let subject = "def subject(box, n); n += box.step while n < 99; n; end";
     let (ops, tests) = in_deepest_loop(&format!("{BOX}; {subject}"), "subject(Box.new(2), n)");
     assert!(!ops.iter().any(|op| matches!(op, Op::SlotGet(_))), "{ops:?}");
-    // The step is tested, and then the sum.
-    assert_eq!(tests, [Test::Less, Test::Is(Kinds::FIXNUM), Test::Is(Kinds::FIXNUM)]);
+    // Only the sum is tested, for overflow.
+    assert_eq!(tests, [Test::Less, Test::Is(Kinds::FIXNUM)]);
 }
 
 #[test]
