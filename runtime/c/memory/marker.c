@@ -28,6 +28,9 @@ static __attribute__((noinline)) void reserve_pending(size_t count) {
 /* Whether an object is marked already is hard to predict, so each is stored on the stack, and only
  * one that was not is counted. */
 static inline __attribute__((always_inline)) void mark_each(const SpValue *values, size_t count) {
+    if (count == 0) {
+        return;
+    }
     if (pending.capacity - pending.count < count) {
         reserve_pending(count);
     }
