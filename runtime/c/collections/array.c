@@ -50,7 +50,7 @@ static inline void move_front(SpArray *array, int64_t count) {
     }
 }
 
-static bool try_move_to_buffer(SpArray *array, int64_t room, int64_t capacity) {
+static inline bool try_move_to_buffer(SpArray *array, int64_t room, int64_t capacity) {
     size_t granted;
     SpValue *buffer = capacity > MAX_ITEMS
                           ? NULL
@@ -83,7 +83,7 @@ Void sp_array_unshare(Array array) {
 
 /* A queue goes back to the start of its cell, once shifts have freed half of that. */
 static bool try_slide_back(SpArray *array, int64_t needed) {
-    int64_t room = array->items == array->inline_items ? 0 : front_room(array);
+    int64_t room = front_room(array);
     if (room <= array->size || room + array->capacity < needed) {
         return false;
     }
@@ -107,9 +107,12 @@ static bool try_grow(SpArray *array, int64_t needed) {
     if (is_shared(array) && needed <= array->size) {
         return try_move_to_buffer(array, 0, array->size);
     }
-    return try_slide_back(array, needed) ||
-           try_extend(array, larger(needed, array->size + array->size / 4)) ||
-           try_move_to_buffer(array, 0, larger(needed, larger(2 * array->size, MIN_BUFFER_ITEMS)));
+    if (array->items != array->inline_items &&
+        (try_slide_back(array, needed) ||
+         try_extend(array, larger(needed, array->size + array->size / 4)))) {
+        return true;
+    }
+    return try_move_to_buffer(array, 0, larger(needed, larger(2 * array->size, MIN_BUFFER_ITEMS)));
 }
 
 Bool sp_array_reserve(Array array, Int capacity) {

@@ -8,7 +8,8 @@
 #ifdef __x86_64__
 /* C compilers do not keep a carry in the flags from one turn of a loop to the next. */
 #define CARRY_CHAIN(name, instruction)                                                             \
-    static bool name(uint64_t *out, const uint64_t *left, const uint64_t *right, size_t count) {   \
+    static inline bool name(uint64_t *out, const uint64_t *left, const uint64_t *right,            \
+                            size_t count) {                                                        \
         int64_t index = -(int64_t)count;                                                           \
         uint64_t limb;                                                                             \
         bool carry;                                                                                \
@@ -29,7 +30,8 @@ CARRY_CHAIN(add_limbs, "adc")
 CARRY_CHAIN(subtract_limbs, "sbb")
 #else
 #define CARRY_CHAIN(name, operator)                                                                \
-    static bool name(uint64_t *out, const uint64_t *left, const uint64_t *right, size_t count) {   \
+    static inline bool name(uint64_t *out, const uint64_t *left, const uint64_t *right,            \
+                            size_t count) {                                                        \
         bool carry = false;                                                                        \
         for (size_t i = 0; i < count; i++) {                                                       \
             SpWide wide = (SpWide)left[i] operator right[i] operator carry;                        \

@@ -101,8 +101,9 @@ void sp_plan_after_full(SpCollection done) {
     size_t least = larger(LEAST_HEADROOM, live_bytes / 4);
     size_t wanted = larger(least, smaller(SPREAD * done.scanned_bytes, most));
     size_t needed = larger(live_bytes + wanted, old_page_bytes + wanted / 2);
-    /* Memory that has been used before costs no more, so the limit comes down slowly. */
-    limit = sp_resident_size(larger(needed, excess(limit, limit / 16 + SP_HUGE_PAGE_BYTES)));
+    /* Memory that has been used before adds nothing to the peak, so some of it is kept. */
+    size_t kept = smaller(limit, 2 * needed + KEPT_FREE_BYTES);
+    limit = sp_resident_size(larger(needed, kept));
     headroom = limit - old_page_bytes;
     sp_return_pages(headroom + KEPT_FREE_BYTES);
 }

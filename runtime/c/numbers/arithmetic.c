@@ -116,18 +116,6 @@ Integer sp_integer_multiply(Integer left, Integer right) {
 
 /* ---- Division ---- */
 
-/* Writes the quotient unless `out` is NULL, and returns the remainder. */
-static inline uint64_t divide_by_limb(uint64_t *out, SpDigits number, uint64_t divisor) {
-    uint64_t rest = 0;
-    for (size_t i = number.count; i-- > 0;) {
-        uint64_t digit = divide_step(&rest, number.limbs[i], divisor);
-        if (out) {
-            out[i] = digit;
-        }
-    }
-    return rest;
-}
-
 typedef struct Division {
     SpValue quotient;
     SpValue remainder;
@@ -139,11 +127,15 @@ static Division divide_truncating(SpValue left, SpValue right) {
     if (sp_compare_magnitudes(a, b) < 0) {
         return (Division){sp_fixnum(0), left};
     }
+    /* Rationals divide by common factors, which are mostly 1. */
+    if (right == sp_fixnum(1)) {
+        return (Division){left, sp_fixnum(0)};
+    }
     size_t count = a.count - b.count + 1, rest_count = b.count;
     SpBignum *quotient = sp_bignum_new(count);
     SpBignum *rest = sp_bignum_new(rest_count);
     if (b.count == 1) {
-        rest->limbs[0] = divide_by_limb(quotient->limbs, a, b.limbs[0]);
+        rest->limbs[0] = sp_divide_by_limb(quotient->limbs, a, b.limbs[0]);
     } else {
         count =
             sp_native_divide(sp_limbs(a), sp_limbs(b), quotient->limbs, rest->limbs, &rest_count);
@@ -168,7 +160,7 @@ Integer sp_integer_divide(Integer left, Integer right) {
 Integer sp_integer_modulo(Integer left, Integer right) {
     if (sp_fixnum_p(right)) {
         SpDigits a = SP_DIGITS(left), b = SP_DIGITS(right);
-        int64_t rest = (int64_t)divide_by_limb(NULL, a, b.limbs[0]);
+        int64_t rest = (int64_t)sp_divide_by_limb(NULL, a, b.limbs[0]);
         if (rest != 0 && a.negative != b.negative) {
             rest = (int64_t)b.limbs[0] - rest;
         }
@@ -220,7 +212,7 @@ Integer sp_integer_modular_power(Integer base, Integer exponent, Integer modulus
         return sp_bignum_finish(power, count, false);
     }
     uint64_t limit = ring.limbs[0];
-    uint64_t square = divide_by_limb(NULL, number, limit), power = 1 % limit;
+    uint64_t square = sp_divide_by_limb(NULL, number, limit), power = 1 % limit;
     for (size_t i = 0, end = sp_magnitude_bits(bits); i < end; i++) {
         if (bits.limbs[i / 64] >> (i % 64) & 1) {
             power = multiply_modulo(power, square, limit);
@@ -252,7 +244,7 @@ Integer sp_integer_gcd(Integer left, Integer right) {
         return a.negative ? sp_integer_subtract(sp_fixnum(0), left) : left;
     }
     if (b.count == 1) {
-        return sp_integer_from_u64(limb_gcd(b.limbs[0], divide_by_limb(NULL, a, b.limbs[0])));
+        return sp_integer_from_u64(limb_gcd(b.limbs[0], sp_divide_by_limb(NULL, a, b.limbs[0])));
     }
     SpBignum *divisor = sp_bignum_new(b.count);
     size_t count = sp_native_gcd(sp_limbs(a), sp_limbs(b), divisor->limbs);

@@ -84,5 +84,7 @@ static inline bool sp_integer_negative_p(SpValue number) {
 }
 
 int sp_compare_magnitudes(SpDigits left, SpDigits right);
+/* Writes the quotient unless `out` is NULL, and returns the remainder. */
+uint64_t sp_divide_by_limb(uint64_t *out, SpDigits number, uint64_t divisor);
 
 #endif

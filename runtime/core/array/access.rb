@@ -28,8 +28,9 @@ class Array
     end
     raise ArgumentError, "negative array size" if size < 0
 
-    Primitive.array_truncate(self, 0)
-    __reserve(size, "array size too big")
+    Primitive.array_truncate(self, 0) if Primitive.array_size(self) > 0
+    # A fill makes its own room, and a new Array has room for a few.
+    __reserve(size, "array size too big") if size > (block_given? ? 4 : 1000)
     if block_given?
       Core.warn("block supersedes default value argument") unless Primitive.undefined?(item)
       index = 0

@@ -52,12 +52,16 @@ class Array
     columns = nil
     __each do |item|
       row = Core.to_ary(item)
-      columns ||= Array.__generate(row.size) { Primitive.array_with_capacity(size) }
-      if row.size != columns.size
+      columns ||= Array.__generate(row.__size) { Primitive.array_with_capacity(size) }
+      if Primitive.array_size(row) != Primitive.array_size(columns)
         raise IndexError, "element size differs (#{row.size} should be #{columns.size})"
       end
 
-      row.__each_with_index { |cell, index| Primitive.array_push(columns[index], cell) }
+      index = 0
+      while index < Primitive.array_size(row)
+        Primitive.array_push(Primitive.array_at(columns, index), Primitive.array_at(row, index))
+        index += 1
+      end
     end
     columns || []
   end

@@ -102,10 +102,13 @@ class Hash
     Core.guard_recursion(name, self, other) { |recursive| recursive || __within?(other, &) }
   end
 
-  # Whether `other` has every key, with a value that the block accepts.
+  # Whether `other` has every key, with the same value or one that the block accepts.
   def __within?(other)
     __each do |key, value|
-      found = other.__lookup(key)
+      found = Primitive.hash_lookup(other, key)
+      next if Primitive.same?(found, value)
+
+      found = other.__lookup(key) if Primitive.undefined?(found)
       return false if Primitive.undefined?(found) || !yield(value, found)
     end
     true

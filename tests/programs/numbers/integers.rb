@@ -44,3 +44,15 @@ p attempt { 1 + nil }, attempt { 1 < "2" }, attempt { 256.chr }, attempt { 1.to_
 
 p [2**32 + 5, 2**33 + 5, 2**64 + 1].map { |seed| Random.new(seed).rand(1000) }
 p Complex(-3, 0).abs, Complex(0.0, 2).abs
+
+# Long numbers are divided by one limb in another way than short ones.
+random = Random.new(3)
+divisors = [1, 2, 3, 10, 96, 2**31, 2**32 + 1, 2**62 - 1, 2**62, 2**62 + 1, 3 << 60, 2**64 - 1]
+residues = (18..24).flat_map do |limbs|
+  numbers = [2**(64 * limbs) - 1, 2**(64 * limbs - 64), random.rand(2**(64 * limbs)), -(7**(23 * limbs))]
+  numbers.product(divisors).map do |number, divisor|
+    quotient, rest = number.divmod(divisor)
+    quotient * divisor + rest == number && number % divisor == rest && rest < divisor ? rest : nil
+  end
+end
+p residues.sum

@@ -4,7 +4,8 @@ module Timing
   TRIES = 3
   BASELINE = ARGV.flat_map { File.readlines(it, chomp: true) }.to_h { it.split("\t") }
 
-  def self.now = Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID)
+  # The process's clock turns coarse once a timer on it has been set, as a Thread's first turn does.
+  def self.now = Process.clock_gettime(Process::CLOCK_THREAD_CPUTIME_ID)
 
   def self.seconds(calls)
     start = now
