@@ -69,6 +69,10 @@ pub struct Arguments {
     #[arg(long)]
     open_world: bool,
 
+    /// How much of the core library to link [default: reached, but whole with Cranelift or -E]
+    #[arg(long, value_enum, value_name = "PART")]
+    core: Option<CorePart>,
+
     /// What Integer +, -, *, ** and << do with a result beyond 64 bits
     #[arg(long, value_enum, value_name = "MODE", default_value = "promote")]
     int_overflow: OverflowName,
@@ -162,7 +166,7 @@ pub struct Arguments {
 }
 
 /// Reports that take the place of the executable. Each goes to -o, or else to standard output.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 #[group(multiple = false, conflicts_with_all = ["write_c", "print_c", "run"])]
 pub struct Emit {
     /// Print the inferred signatures, in RBS
@@ -196,6 +200,14 @@ enum BackendName {
     Rust,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum CorePart {
+    /// What the program can reach, if that can be known: it is smaller, and starts sooner
+    Reached,
+    /// All of it, which is compiled already
+    Whole,
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 enum OverflowName {
     /// Grow into a larger Integer, as Ruby does
@@ -226,6 +238,13 @@ impl Arguments {
         let mut arguments = Arguments::parse_from(&words[..count]);
         arguments.words.extend_from_slice(&words[count..]);
         arguments
+    }
+
+    fn trims_core(&self) -> bool {
+        let is_release = !matches!(self.backend, BackendName::Cranelift)
+            && !(self.run || self.no_infer || self.debug);
+        let links = !self.write_c && !self.print_c && self.emit == Emit::default();
+        links && self.core.map_or(is_release, |part| part == CorePart::Reached)
     }
 
     pub fn options(&self) -> anyhow::Result<Options> {
@@ -261,6 +280,7 @@ impl Arguments {
                 OverflowName::Wrap => IntOverflow::Wrap,
             },
             frozen_string_literals: self.enable_frozen_string_literal,
+            trims_core: self.trims_core(),
             ..Options::default()
         };
         if let Some(path) = &self.profile_use {

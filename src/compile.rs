@@ -128,6 +128,9 @@ fn list_contents(compilation: &Compilation) {
             (&program.files[program.bodies[opening.body].file].path, opening.span.line);
         eprintln!("linked: the evaluator, because {path}:{line} {}", opening.cause.describe());
     }
+    if let Some(obstacle) = compilation.whole_core_cause {
+        eprintln!("linked: the whole core library, because {}", obstacle.describe(program));
+    }
     warn(&compilation.warnings);
 }
 

@@ -14,7 +14,7 @@ use libtest_mimic::{Arguments, Failed, Trial};
 
 /// Cranelift builds fastest, so it carries the modes that test the shared stages.
 const MODES: [(&str, &[&str]); 5] = [
-    ("c", &["--backend=c"]),
+    ("c", &["--backend=c", "--core=reached"]),
     ("cranelift", &["--backend=cranelift"]),
     ("rust", &["--backend=rust"]),
     ("no-infer", &["--backend=cranelift", "--no-infer"]),

@@ -22,3 +22,4 @@ mod syntax;
 
 pub use diagnostic::{Diagnostic, Excerpt};
 pub use loader::{Entry, Libraries, Request, evaluated, load};
+pub use lower::tidy;

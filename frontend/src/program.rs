@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use crate::foreign::Foreign;
 use crate::hir::{Body, BodyId, Span};
 use crate::id_type;
@@ -33,6 +35,15 @@ pub struct Program {
     pub match_aliases: MatchAliases,
     pub evaluated_texts: Vec<EvaluatedText>,
     pub foreign: Foreign,
+    pub trimmed_core: Option<TrimmedCore>,
+}
+
+/// What is left of the core library, in a program that has only the part that it reaches.
+pub struct TrimmedCore {
+    /// In order.
+    pub bodies: Vec<BodyId>,
+    /// The others run only at start-up, at exit, or to make the core's own errors.
+    pub busy: FxHashSet<BodyId>,
 }
 
 /// A String that the call at this place is expected to evaluate.
@@ -87,6 +98,12 @@ impl Program {
         self.files[self.bodies[body].file].is_core
     }
 
+    /// The core's bodies that go into the executable, in order.
+    pub fn linked_core(&self) -> Vec<BodyId> {
+        let all = || self.bodies.ids().filter(|&body| self.is_core(body)).collect();
+        self.trimmed_core.as_ref().map_or_else(all, |core| core.bodies.clone())
+    }
+
     /// Whether the file is a gem's, or the standard library's.
     pub fn is_library(&self, file: &File) -> bool {
         let path = Path::new(&file.real_path);
@@ -107,6 +124,7 @@ impl Program {
             match_aliases: MatchAliases::default(),
             evaluated_texts: Vec::new(),
             foreign: Foreign::default(),
+            trimmed_core: None,
         }
     }
 }

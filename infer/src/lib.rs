@@ -10,6 +10,7 @@ pub mod binding;
 pub mod flow;
 pub mod graph;
 pub mod raising;
+pub mod reach;
 pub mod recorded;
 pub mod signatures;
 pub mod world;

@@ -35,10 +35,12 @@ pub enum Decision {
     /// Give a loop or a function a copy that cold paths never rejoin.
     Version,
     UnboxFloats,
+    /// Leave out what the program cannot reach of the core library.
+    TrimCore,
 }
 
 impl Decision {
-    pub const ALL: [Decision; 15] = [
+    pub const ALL: [Decision; 16] = [
         Decision::Specialise,
         Decision::BindCall,
         Decision::InlineMethod,
@@ -54,6 +56,7 @@ impl Decision {
         Decision::CountLoop,
         Decision::Version,
         Decision::UnboxFloats,
+        Decision::TrimCore,
     ];
 
     pub fn named(name: &str) -> Option<Decision> {
@@ -77,6 +80,7 @@ impl Decision {
             Decision::CountLoop => "count-loop",
             Decision::Version => "version",
             Decision::UnboxFloats => "unbox-floats",
+            Decision::TrimCore => "trim-core",
         }
     }
 }

@@ -24,18 +24,20 @@ const MAX_ENTRIES: usize = 8;
 const MAJOR_BLOCKS: usize = 16_000;
 /// Each unit has its own names and premises, which start-up registers, so the core has few.
 const CORE_UNITS: usize = 8;
+const TRIMMED_CORE_UNITS: usize = 2;
 /// The blocks that a unit of the user's has at least, and on average has beyond those.
 const LEAST_UNIT_BLOCKS: usize = 500;
 const MORE_UNIT_BLOCKS: u64 = 1000;
 
-/// The generic core library. It is the same for every program.
+/// The generic core library. Unless it is trimmed, it is the same for every program.
 pub fn core_units(context: &Context) -> Vec<Unit> {
-    let mut bodies: Vec<BodyId> = context.program.bodies.ids().collect();
+    let mut bodies = context.program.linked_core();
+    let names = core_unit_names(context);
     // Together, the bodies that start-up runs take fewer page faults.
     bodies
         .sort_by_key(|&body| !matches!(context.body(body).kind, BodyKind::File | BodyKind::Class));
     let directory = Directory::default();
-    let groups = bodies.par_chunks(bodies.len().div_ceil(CORE_UNITS)).zip(core_unit_names());
+    let groups = bodies.par_chunks(bodies.len().div_ceil(names.len())).zip(names);
     let units = groups.map(|(bodies, name)| {
         let functions =
             bodies.par_iter().map(|&body| compile(context, FunctionKey::Generic(body), &[]));
@@ -46,8 +48,10 @@ pub fn core_units(context: &Context) -> Vec<Unit> {
     units.collect()
 }
 
-fn core_unit_names() -> Vec<String> {
-    (0..CORE_UNITS).map(|index| format!("core{index}")).collect()
+fn core_unit_names(context: &Context) -> Vec<String> {
+    let count =
+        if context.program.trimmed_core.is_some() { TRIMMED_CORE_UNITS } else { CORE_UNITS };
+    (0..count).map(|index| format!("core{index}")).collect()
 }
 
 /// Every function of the user's code.
@@ -103,7 +107,7 @@ pub fn user_units(context: &Context, functions: &[Function], load_path: &[PathBu
         group(context, functions).into_iter().map(|group| (name_of(group), group)).collect();
     let mut directory = Directory::default();
     groups.iter().for_each(|(name, group)| directory.add_unit(name, group));
-    let mut names = core_unit_names();
+    let mut names = core_unit_names(context);
     names.extend(groups.iter().map(|(name, _)| name.clone()));
 
     let units = groups.par_iter().map(|(name, group)| {

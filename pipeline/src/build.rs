@@ -16,9 +16,11 @@ pub fn build(compilation: &Compilation, path: &Path) -> Result<()> {
     let Compilation { options, timings, .. } = compilation;
     let (cache, toolchain) = (Cache::open()?, Toolchain::new(&options.cc)?);
     let units = compilation.units();
-    let mut inputs =
-        timings.time("back end", || objects::of_units(&units, options, &cache, &toolchain))?;
-    inputs.extend(timings.time("core", || core_library::objects(compilation, &cache))?);
+    let (own, core) = rayon::join(
+        || timings.time("back end", || objects::of_units(&units, options, &cache, &toolchain)),
+        || timings.time("core", || core_library::objects(compilation, &cache)),
+    );
+    let mut inputs = [own?, core?].concat();
     if let Some(unit) = compilation.attachments()? {
         inputs.push(objects::cranelift_object(&unit, &cache)?);
     }

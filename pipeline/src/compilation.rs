@@ -10,6 +10,7 @@ use spinel_frontend::program::{BUNDLED_FOLDER, Program};
 use spinel_frontend::{Diagnostic, Entry, Request};
 use spinel_infer::analysis::{self, Analysis};
 use spinel_infer::flow::Flows;
+use spinel_infer::reach::Obstacle;
 use spinel_infer::signatures::Signatures;
 use spinel_infer::world::World;
 use spinel_mir::ir::Function;
@@ -59,6 +60,8 @@ pub struct Compilation<'a> {
     pub warnings: Vec<Diagnostic>,
     /// The places that may run text which was not compiled.
     pub openings: Vec<Opening>,
+    /// Why the core could not be trimmed.
+    pub whole_core_cause: Option<Obstacle>,
     pub embedding: Embedding,
     pub recording: Option<Recording>,
     pub timings: Timings,
@@ -108,6 +111,9 @@ impl<'a> Compilation<'a> {
         if openings.is_empty() && options.evaluator != Evaluator::Always {
             crate::entry_path::forget_if_unused(&mut program);
         }
+        let is_open = options.evaluator.is_linked(&openings) || options.record;
+        let whole_core_cause =
+            timings.time("reach", || crate::core_library::trim(&mut program, options, is_open));
         let may_evaluate = options.evaluator != Evaluator::Never;
         let mut world = timings.time("classes", || World::build(&mut program, may_evaluate));
         world.signatures = Signatures::read(&program, &world, crate::rbs::sources(&options.rbs)?);
@@ -128,6 +134,7 @@ impl<'a> Compilation<'a> {
             analysis,
             warnings,
             openings,
+            whole_core_cause,
             embedding,
             recording,
             runtime,
@@ -138,10 +145,7 @@ impl<'a> Compilation<'a> {
     }
 
     pub fn links_evaluator(&self) -> bool {
-        match self.options.evaluator {
-            Evaluator::IfNeeded => !self.openings.is_empty(),
-            choice => choice == Evaluator::Always,
-        }
+        self.options.evaluator.is_linked(&self.openings)
     }
 
     pub fn context(&self) -> Context<'_> {

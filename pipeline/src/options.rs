@@ -10,6 +10,7 @@ use spinel_mir::Observer;
 use spinel_mir::decisions::Decisions;
 
 use crate::Profile;
+use crate::open_world::Opening;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Backend {
@@ -24,6 +25,15 @@ pub enum Evaluator {
     IfNeeded,
     Always,
     Never,
+}
+
+impl Evaluator {
+    pub(crate) fn is_linked(self, openings: &[Opening]) -> bool {
+        match self {
+            Evaluator::IfNeeded => !openings.is_empty(),
+            choice => choice == Evaluator::Always,
+        }
+    }
 }
 
 /// What Integer arithmetic does with a result beyond 64 bits.
@@ -68,6 +78,9 @@ pub struct Options {
     /// RBS files, and folders of them.
     pub rbs: Vec<PathBuf>,
     pub evaluator: Evaluator,
+    /// Compile a core of only what the program reaches, if that can be known. Only `build` can
+    /// link such a program.
+    pub trims_core: bool,
     pub int_overflow: IntOverflow,
     pub frozen_string_literals: bool,
     pub decisions: Decisions,
@@ -103,6 +116,7 @@ impl Default for Options {
             embedded: Vec::new(),
             rbs: Vec::new(),
             evaluator: Evaluator::IfNeeded,
+            trims_core: false,
             int_overflow: IntOverflow::Promote,
             frozen_string_literals: false,
             decisions: Decisions::default(),

@@ -47,7 +47,7 @@ impl Lowerer<'_, '_> {
         }
         while let Some(statement) = statements.next() {
             let is_last = statements.peek().is_none();
-            self.deliver(&statement, if is_last { dest } else { Dest::Discard });
+            self.statement(&statement, if is_last { dest } else { Dest::Discard });
         }
     }
 

@@ -79,10 +79,13 @@ impl Lowerer<'_, '_> {
         let last = statements.pop();
         for statement in &statements {
             self.top_statement = statement.location().start();
-            self.deliver(statement, Dest::Discard);
+            self.statement(statement, Dest::Discard);
         }
         self.top_statement = last.as_ref().map_or(0, |last| last.location().start());
-        self.deliver_optional(last, dest);
+        match last {
+            Some(last) => self.statement(&last, dest),
+            None => self.finish(Op::Literal(Literal::Nil), dest),
+        }
     }
 
     fn define_data(&mut self, source: &[u8], data: &Location) {

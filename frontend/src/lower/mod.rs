@@ -28,6 +28,7 @@ mod multiple_assignment;
 mod parameters;
 mod patterns;
 mod requires;
+mod start_up;
 mod strings;
 mod tables;
 mod tidy;
@@ -40,6 +41,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::files::{lower_broken_file, lower_evaluated, lower_file};
 pub(crate) use self::tidy::reverse_postorder;
+pub use self::tidy::tidy;
 
 use self::builder::Builder;
 use crate::builtins::Builtin;

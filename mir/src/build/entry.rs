@@ -87,7 +87,13 @@ impl Builder<'_> {
                 self.function.is_optimised = self.context.settings.optimise
                     && self.context.is_core(body)
                     && !runs_once
-                    && !self.context.is_seldom_run(body);
+                    && !self.context.is_seldom_run(body)
+                    && self
+                        .context
+                        .program
+                        .trimmed_core
+                        .as_ref()
+                        .is_none_or(|core| core.busy.contains(&body));
                 let (inputs, forwarded) = self.receive_generic();
                 self.run_inputs(inputs, forwarded, None);
             }

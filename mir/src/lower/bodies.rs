@@ -3,7 +3,7 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-use spinel_frontend::hir::{Body, BodyId, Op, ParamKind};
+use spinel_frontend::hir::{Body, BodyId, BodyKind, Op, ParamKind};
 use spinel_frontend::names::Name;
 
 use super::symbols::body_symbol;
@@ -60,8 +60,9 @@ impl UnitBuilder<'_> {
         let files = &self.context.program.files;
         let units: Vec<_> =
             units.iter().map(|unit| self.symbol(&format!("sp_unit_{unit}"), None)).collect();
-        let core: Vec<_> =
-            files.values().filter(|file| file.is_core).map(|file| self.body(file.main)).collect();
+        let mut core = self.context.program.linked_core();
+        core.retain(|&body| self.context.body(body).kind == BodyKind::File);
+        let core: Vec<_> = core.into_iter().map(|body| self.body(body)).collect();
         let mut user = Vec::new();
         for file in files.values().filter(|file| !file.is_core) {
             user.extend([self.name_of_text(file.real_path.as_bytes()), self.body(file.main)]);

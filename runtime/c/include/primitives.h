@@ -14,10 +14,12 @@
  * The effect is READS (changes nothing that exists; may allocate), WRITES, or RAISES (may return
  * SP_UNWIND or NULL, so the result is a word or a pointer; may run Ruby code).
  *
- * Flows tell inference where values go, and affect only speed: "to <- from | from; ...". A place
+ * Flows tell inference where values go: "to <- from | from; ...". A place
  * is `result` or a parameter, followed by any of .element, .key and .value. A source may also be
  * Int, Float, Bool, Nil, Symbol, Any, or a new instance of a built-in class, such as String or
- * Array. With no flow into it, an Any result is unknown. */
+ * Array. With no flow into it, an Any result is unknown. Flows affect only speed, with one
+ * exception: if all the sources of a result, or of its elements, are kinds other than Any, they must
+ * be complete, but for nil and undefined. The core is trimmed by them. */
 #ifndef SPINEL_PRIMITIVES_H
 #define SPINEL_PRIMITIVES_H
 

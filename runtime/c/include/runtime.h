@@ -37,6 +37,8 @@ bool sp_has_core_method(SpValue value, SpValue name);
 /* The encoding counts only if the text is not ASCII. */
 SpValue sp_intern(const uint8_t *bytes, size_t size, uint8_t encoding);
 SpValue sp_intern_c(const char *text);
+/* Whether this ASCII text is a Symbol already. */
+bool sp_is_interned(const uint8_t *bytes, size_t size);
 /* The Symbol of a string literal, interned on first use. */
 #define SP_SYMBOL(text)                                              \
     ({                                                               \

@@ -104,3 +104,23 @@ Any sp_include_module(Any module, Any mixin, Bool prepends) {
     }
     return sp_finish_change(module);
 }
+
+Any sp_copy_module(Any target, Any source) {
+    const SpModule *original = sp_module(source);
+    bool prepends = false;
+    for (uint32_t index = original->chain.count; index-- > 0;) {
+        SpValue mixin = original->chain.items[index];
+        prepends |= mixin == source;
+        if (mixin != source && sp_include_module(target, mixin, prepends) == SP_UNWIND) {
+            return SP_UNWIND;
+        }
+    }
+    sp_copy_methods(target, source);
+    sp_copy_constants(target, source);
+    SP_EACH_ENTRY(entry, &original->class_variables) {
+        if (sp_class_variable_set(target, entry->key, entry->value) == SP_UNWIND) {
+            return SP_UNWIND;
+        }
+    }
+    return SP_NIL;
+}

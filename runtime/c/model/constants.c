@@ -341,7 +341,7 @@ Any sp_constant_frames(Any module, Symbol name) {
     return (SpValue)sp_new_string(constant->frames, sizeof constant->frames, SP_ENCODING_BINARY);
 }
 
-Void sp_copy_constants(Any target, Any source) {
+void sp_copy_constants(SpValue target, SpValue source) {
     SP_EACH_ENTRY(entry, &sp_module(source)->constants) {
         *ensure_constant(sp_module(target), entry->key) = *(SpConstant *)entry->value;
         sp_constant_changed(entry->key);

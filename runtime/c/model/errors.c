@@ -19,6 +19,23 @@ _Noreturn void sp_out_of_memory(void) {
     _Exit(EXIT_FAILURE);
 }
 
+Void sp_trimmed_away(void) {
+    sp_fatal("the program reached code that was left out of its core; build it with --core=whole");
+}
+
+static SpValue constant_at(const char *path) {
+    SpValue value = sp_builtins[SP_BUILTIN_OBJECT];
+    while (*path != '\0' && sp_is_module(value)) {
+        size_t size = strcspn(path, ":");
+        value = sp_constant_get(value, sp_intern((const uint8_t *)path, size, SP_ENCODING_UTF_8));
+        if (value == SP_UNWIND) {
+            break;
+        }
+        path += size + strspn(path + size, ":");
+    }
+    return value;
+}
+
 SpValue sp_raise(const char *class_path, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -32,7 +49,8 @@ SpValue sp_raise(const char *class_path, const char *format, ...) {
     }
     SpValue message = (SpValue)sp_new_string_c(text);
     free(text);
-    return SP_CALL_CORE("raise_by_path", (SpValue)sp_new_string_c(class_path), message);
+    SpValue klass = constant_at(class_path);
+    return klass == SP_UNWIND ? SP_UNWIND : SP_CALL_CORE("raise", klass, message);
 }
 
 SpValue sp_raise_frozen(SpValue object) { return SP_CALL_CORE("raise_frozen", object); }

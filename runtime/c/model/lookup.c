@@ -130,6 +130,11 @@ bool sp_has_core_method(SpValue value, SpValue name) {
 
 Bool sp_is_core_method(Any value, Symbol name) { return sp_has_core_method(value, name); }
 
+Bool sp_is_overriding(Any value, Symbol name) {
+    SpMethod *method = sp_lookup_by_id(sp_class_id_of(value), name).method;
+    return method != NULL && !method->is_core;
+}
+
 static SpValue entry_or_nil(SpFound found) {
     return found.method == NULL ? SP_NIL : (SpValue)found.method;
 }

@@ -305,6 +305,8 @@ SpProc *sp_copy_proc(const SpProc *proc);
 
 /* ---- Constants ---- */
 
+void sp_copy_constants(SpValue target, SpValue source);
+
 enum { SP_DEFINITION_FRAMES = 10 };
 
 typedef struct SpConstant {

@@ -248,6 +248,12 @@ uint32_t sp_instance_class_id(SpValue klass) { return sp_module(klass)->id; }
 
 Any sp_new_class(Any superclass) { return (SpValue)sp_create_class(sp_module(superclass)); }
 
+Any sp_new_record_class(Any superclass, Any class_methods) {
+    SpValue klass = sp_new_class(superclass);
+    SpValue result = sp_include_module((SpValue)sp_singleton_of(klass), class_methods, false);
+    return result == SP_UNWIND ? SP_UNWIND : klass;
+}
+
 Any sp_copy_class(Any klass) {
     const SpModule *source = sp_module(klass);
     if (source->superclass == NULL) {
@@ -313,5 +319,3 @@ Void sp_set_module_name(Any module, Any name, Bool is_permanent) {
 }
 
 Void sp_forbid_allocation(Any klass) { sp_module(klass)->layout = SP_LAYOUT_NONE; }
-
-Bool sp_is_core_booting(void) { return sp_is_booting; }

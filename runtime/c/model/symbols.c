@@ -83,6 +83,10 @@ SpValue sp_intern_c(const char *text) {
     return sp_intern((const uint8_t *)text, strlen(text), SP_ENCODING_UTF_8);
 }
 
+bool sp_is_interned(const uint8_t *bytes, size_t size) {
+    return *probe(bytes, size, SP_ENCODING_US_ASCII) != 0;
+}
+
 void sp_intern_names(SpName *names, size_t count) {
     for (SpName *name = names; name < names + count; name++) {
         SpText text = name->text;

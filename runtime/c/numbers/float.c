@@ -15,6 +15,14 @@ Float sp_float_modulo(Float left, Float right) {
     return (rest < 0 && right > 0) || (rest > 0 && right < 0) ? rest + right : rest;
 }
 
+Any sp_raise_beyond_long(Float number) {
+    if (isfinite(number)) {
+        return sp_raise("RangeError", "float %.10g out of range of integer", number);
+    }
+    const char *text = isnan(number) ? "NaN" : number < 0 ? "-Inf" : "Inf";
+    return sp_raise("RangeError", "float %s out of range of integer", text);
+}
+
 Float sp_float_power(Float base, Float exponent) { return pow(base, exponent); }
 Float sp_float_floor(Float number) { return floor(number); }
 Float sp_float_round(Float number) { return round(number); }

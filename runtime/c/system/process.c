@@ -14,9 +14,11 @@
 
 enum { PRIORITY_OFFSET = 20 };
 
-Any sp_errno_name(Int number) {
-    const char *name = strerrorname_np(number);
-    return name == NULL ? SP_NIL : sp_intern_c(name);
+Any sp_errno_name(Int number, Bool only_known) {
+    const char *name = number == 0 ? "NOERROR" : strerrorname_np(number);
+    bool is_left_out =
+        name == NULL || (only_known && !sp_is_interned((const uint8_t *)name, strlen(name)));
+    return is_left_out ? SP_NIL : sp_intern_c(name);
 }
 
 String sp_errno_text(Int number) { return sp_new_string_c(strerror(number)); }

@@ -43,9 +43,15 @@ Array sp_encoding_names(Int encoding) {
     return list;
 }
 
+static void add_constant(SpArray *constants, const uint8_t *name, size_t size, bool only_known) {
+    if (!only_known || sp_is_interned(name, size)) {
+        sp_array_push(constants, sp_intern(name, size, SP_ENCODING_US_ASCII));
+    }
+}
+
 /* Each name as it is spelled, and in upper case. */
-Array sp_encoding_constants(Int encoding) {
-    SpArray *constants = sp_new_array(4);
+Array sp_encoding_constants(Int encoding, Bool only_known) {
+    SpArray *constants = sp_new_array(0);
     for (const char *names = encodings[encoding].names; *names != '\0';) {
         SpText name = next_name(&names);
         uint8_t spelled[32], upper[32];
@@ -55,10 +61,10 @@ Array sp_encoding_constants(Int encoding) {
             spelled[i] = i == 0 ? upper[i] : byte;
         }
         if (sp_is_upper(upper[0])) {
-            sp_array_push(constants, sp_intern(upper, name.size, SP_ENCODING_US_ASCII));
+            add_constant(constants, upper, name.size, only_known);
         }
         if (memcmp(spelled, upper, name.size) != 0) {
-            sp_array_push(constants, sp_intern(spelled, name.size, SP_ENCODING_US_ASCII));
+            add_constant(constants, spelled, name.size, only_known);
         }
     }
     return constants;

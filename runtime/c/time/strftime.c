@@ -4,6 +4,7 @@
 
 #include "../../primitives/time.def"
 
+#include <errno.h>
 #include <stdlib.h>
 
 /* The fields that time.def lists. */
@@ -285,7 +286,7 @@ static bool format(SpString *out, const Moment *moment, const SpString *template
             continue;
         }
         if (directive.width > MAX_WIDTH) {
-            return sp_raise("Errno::ERANGE", "strftime");
+            return SP_CALL_CORE("checked", sp_fixnum(-ERANGE), (SpValue)sp_new_string_c("strftime"));
         }
         bool is_cut_short = *at == '%' && next == end && directive.letter == 0 && end[-1] != '\0';
         if (is_cut_short && directive.colons == 0 && !is_of_date(moment)) {

@@ -107,10 +107,10 @@ class Array
   end
 
   def inspect
-    return "[]".encode(Encoding::US_ASCII) if Primitive.array_size(self) == 0
+    return Core.ascii("[]") if Primitive.array_size(self) == 0
 
     Core.guard_recursion(:inspect, self) do |recursive|
-      next "[...]".encode(Encoding::US_ASCII) if recursive
+      next Core.ascii("[...]") if recursive
 
       pieces = []
       __each { |item| pieces << Core.inspect_of(item) }

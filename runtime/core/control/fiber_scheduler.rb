@@ -21,7 +21,7 @@ class Fiber
 end
 
 module Core
-  def self.fiber_scheduler = current_fiber.blocking? ? nil : Fiber.scheduler
+  def self.fiber_scheduler = (Fiber.scheduler if has_fibers? && !current_fiber.blocking?)
 
   def self.close_fiber_scheduler
     scheduler = Fiber.scheduler or return

@@ -17,8 +17,10 @@ module Core
       [path.start_with?(BUNDLED_FOLDER) ? :so : :rb, path] if path
     end
 
-    Core.define_read_only_global(:$LOAD_PATH, @load_path)
-    Core.define_read_only_global(:$LOADED_FEATURES, @loaded)
+    def self.autoload_bundled(name, feature)
+      path = "#{BUNDLED_FOLDER}/#{feature}.rb"
+      Primitive.set_autoload(Object, name, path) if files.key?(path)
+    end
 
     # The index of each compiled file, by its absolute path.
     def self.files
@@ -227,11 +229,12 @@ module Kernel
 end
 
 # CRuby has these from the start. The compiler takes them in if the program names them.
-{ Gem: "rubygems", RbConfig: "rbconfig", TracePoint: "spinel/trace_point" }.each do |name, feature|
-  path = "#{Core::Loader::BUNDLED_FOLDER}/#{feature}.rb"
-  Primitive.set_autoload(Object, name, path) if Core::Loader.files.key?(path)
-end
+Core::Loader.autoload_bundled(:Gem, "rubygems")
+Core::Loader.autoload_bundled(:RbConfig, "rbconfig")
+Core::Loader.autoload_bundled(:TracePoint, "spinel/trace_point")
 
+Core.define_read_only_global(:$LOAD_PATH, Primitive.get(Core::Loader, :load_path))
+Core.define_read_only_global(:$LOADED_FEATURES, Primitive.get(Core::Loader, :loaded))
 alias $: $LOAD_PATH
 alias $-I $LOAD_PATH
 alias $" $LOADED_FEATURES

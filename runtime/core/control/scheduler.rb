@@ -34,6 +34,8 @@ module Core
     # Blocks until the thread is woken, the deadline passes, or one of `waits` is ready. Those are
     # descriptors, each followed by its events. It may return early, so callers test again.
     def self.block(deadline = nil, waits = nil, may_deadlock: true)
+      return block_alone(deadline, waits) if !Core.has_fibers? && (deadline || waits)
+
       thread = Core.current_thread
       return if thread.__handle_interrupts(true)
 
@@ -43,6 +45,14 @@ module Core
       @watched << thread if deadline || waits || !may_deadlock
       switch(thread)
       thread.__handle_interrupts(true)
+    end
+
+    def self.block_alone(deadline, waits)
+      return Core.run_signal_handlers if Primitive.signal_pending?
+
+      IO.__flush_stdout
+      Primitive.poll(waits || [], deadline ? (deadline - now).clamp(0.0, 86_400.0) : -1.0)
+      Primitive.signal_pending? && Core.run_signal_handlers
     end
 
     # Blocks until the block gives a true value, and gives that; or nil if time runs out first.
@@ -138,6 +148,9 @@ module Core
 
   def self.current_thread = current_fiber.__thread
 
+  # Until something asks for a Thread or a Fiber, there is nothing to schedule.
+  def self.has_fibers? = !@fiber.nil?
+
   # Makes the Thread and the Fiber that have been running all along.
   def self.start_main_thread
     thread = Primitive.allocate(Thread)
@@ -149,6 +162,8 @@ module Core
 
   # The runtime calls this when a signal has come or a time slice has ended.
   def self.interrupted
+    return run_signal_handlers unless has_fibers?
+
     Scheduler.wake(Thread.main) if Primitive.signal_pending?
     Scheduler.pass
   end

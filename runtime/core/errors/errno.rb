@@ -38,16 +38,27 @@ module Core
   # The classes, by number.
   @errno_classes = []
 
-  def self.errno_class(number) = number < 0 ? nil : @errno_classes[number]
+  def self.errno_class(number)
+    return if number < 0 || number > LAST_ERRNO
 
-  def self.define_errno(number, name)
-    klass = Primitive.constant_set(Errno, name, Primitive.new_class(SystemCallError)) if name
-    Primitive.constant_set(klass, :Errno, number) if klass
-    @errno_classes << klass
+    Primitive.array_entry(@errno_classes, number) || define_errno(number, false)
   end
 
-  define_errno(0, :NOERROR)
-  1.upto(LAST_ERRNO) { |number| define_errno(number, Primitive.errno_name(number)) }
+  # With `only_mentioned`, it leaves for later a class whose name no code has.
+  def self.define_errno(number, only_mentioned)
+    name = Primitive.errno_name(number, only_mentioned) or return
+    klass = Primitive.constant_set(Errno, name, Primitive.new_class(SystemCallError))
+    Primitive.constant_set(klass, :Errno, number)
+    Primitive.array_put(@errno_classes, number, klass)
+    klass
+  end
+
+  def self.define_errnos
+    while (number = Primitive.array_size(@errno_classes)) <= LAST_ERRNO
+      Primitive.array_push(@errno_classes, nil)
+      define_errno(number, Primitive.core_trimmed?)
+    end
+  end
 
   # Gives the result of a system call, or raises if it is a negated errno.
   def self.checked(result, detail = nil, function = nil)
@@ -58,6 +69,8 @@ module Core
 end
 
 module Errno
+  Core.define_errnos
+
   EWOULDBLOCK = EAGAIN
   EDEADLOCK = EDEADLK
   ENOTSUP = EOPNOTSUPP

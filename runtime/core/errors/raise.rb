@@ -96,12 +96,7 @@ module Core
     !error.nil?
   end
 
-  def self.raise_by_path(path, message)
-    names = path.split("::")
-    klass = Object
-    klass = Primitive.constant_get(klass, names.shift.to_sym) until names.empty?
-    raise klass, message
-  end
+
 
   # `keywords` is nil, or the names of the required keywords.
   def self.raise_arity(count, fewest, most, keywords)
@@ -131,9 +126,12 @@ module Core
   end
 
   def self.raise_local_jump(reason, value)
-    messages = { noreason: "no block given (yield)", break: "break from proc-closure",
-                 return: "unexpected return" }
-    error = LocalJumpError.new(messages[reason])
+    message = case reason
+              when :noreason then "no block given (yield)"
+              when :break then "break from proc-closure"
+              else "unexpected return"
+              end
+    error = LocalJumpError.new(message)
     Primitive.variable_put(error, :@exit_value, value)
     Primitive.variable_put(error, :@reason, reason)
     raise error

@@ -135,10 +135,10 @@ class Hash
   end
 
   def inspect
-    return "{}".encode(Encoding::US_ASCII) if Primitive.hash_size(self) == 0
+    return Core.ascii("{}") if Primitive.hash_size(self) == 0
 
     Core.guard_recursion(:inspect, self) do |recursive|
-      next "{...}".encode(Encoding::US_ASCII) if recursive
+      next Core.ascii("{...}") if recursive
 
       pieces = []
       __each { |key, value| pieces << [__key_text(key), Core.inspect_of(value)].__join(nil) }

@@ -176,7 +176,6 @@ module Core
   end
 end
 
-ARGF = Core::Arguments.new
-Primitive.set(ARGF, :names, ARGV)
+ARGF = Core::Arguments.new.tap { |arguments| Primitive.set(arguments, :names, ARGV) }
 Core.define_read_only_global(:$<, ARGF)
 Core.define_virtual_global(:$FILENAME, -> { ARGF.filename })

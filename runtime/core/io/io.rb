@@ -370,11 +370,11 @@ class IO
 
   # Lets other threads run until the descriptor is ready.
   def __await(events)
-    (@blocked ||= []) << Thread.current
+    (@blocked ||= []) << Thread.current if Core.has_fibers?
     ready = __wait_for(events, @timeout&.to_f)
     raise TimeoutError, "Blocking operation timed out!" unless ready
   ensure
-    @blocked.delete(Thread.current)
+    @blocked&.delete(Thread.current)
   end
 end
 

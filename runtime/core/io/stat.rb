@@ -146,10 +146,13 @@ module Core
   end
 end
 
+class File
+  Primitive.copy_methods(Primitive.singleton_class(self), Core::FileTests)
+end
+
 module FileTest
   Primitive.copy_methods(self, Core::FileTests)
   Primitive.copy_methods(Primitive.singleton_class(self), Core::FileTests)
-  Primitive.copy_methods(Primitive.singleton_class(File), Core::FileTests)
   private(*Primitive.own_method_names(self))
 end
 

@@ -8,7 +8,7 @@ class IO
 
   def self.__flush_all
     __flush_stdout
-    __unflushed.dup.each do |stream|
+    Primitive.array_copy(__unflushed).each do |stream|
       stream.__flush_writes
     rescue SystemCallError, IOError => error
       Core.warn("#{stream.inspect} could not be written: #{error.message}")
@@ -122,7 +122,8 @@ class IO
     written = 0
     written += __write_chunk(bytes, written) while written < bytes.bytesize
   ensure
-    __keep_unwritten(bytes.byteslice(written..)) if bytes && written < bytes.bytesize && !@sync
+    is_short = bytes && written < bytes.bytesize
+    __keep_unwritten(bytes.byteslice(written, bytes.bytesize)) if is_short && !@sync
   end
 
   # After a failure, the next flush tries again, and so cannot succeed with bytes lost.

@@ -22,13 +22,15 @@ module Core
     convert(value, Integer, :to_int)
   end
 
+  # 2**63.
+  LONG_LIMIT = 9_223_372_036_854_775_808.0
+
   def self.convert_to_long(value)
     Primitive.declares :rare
     raise TypeError, "no implicit conversion from nil to integer" if value.nil?
 
-    if Primitive.float?(value) && !(value >= -2.0**63 && value < 2.0**63)
-      text = value.finite? ? Kernel.format("%.10g", value) : value.to_s.delete_suffix("inity")
-      raise RangeError, "float #{text} out of range of integer"
+    if Primitive.float?(value) && !(value >= -LONG_LIMIT && value < LONG_LIMIT)
+      Primitive.raise_beyond_long(value)
     end
     integer = to_int(value)
     return integer if Primitive.fixnum?(integer)
@@ -93,9 +95,10 @@ module Core
     end
   end
 
-  # Whether the program has given the value its own method of this name.
+  # Whether the program has given the value its own method of this name. The optimiser can settle
+  # the first test.
   def self.overrides?(value, name)
-    !Primitive.core_method?(value, name) && Primitive.responding?(value, name, true)
+    !Primitive.core_method?(value, name) && Primitive.overriding?(value, name)
   end
 
   def self.ask_respond_to(value, name, include_all)
@@ -132,13 +135,17 @@ module Core
   end
 
   def self.escape(text)
-    pieces = text.each_char.map do |char|
-      next char.ord.chr if char.valid_encoding? && char.ord < 128
+    escaped = ascii("")
+    Primitive.string_chars(text).__each do |char|
+      code = char.valid_encoding? ? char.ord : 128
+      next Primitive.string_append_byte(escaped, code) if code < 128
 
-      char.inspect.ascii_only? ? char.inspect[1..-2] : char.b.inspect[1..-2]
+      shown = char.inspect.ascii_only? ? char.inspect : char.b.inspect
+      Primitive.string_append_bytes(escaped, Primitive.string_piece(shown, 1, shown.bytesize - 2))
     end
-    pieces.join.force_encoding(Encoding::US_ASCII)
+    escaped
   end
+
   def self.class_name(value) = module_path(Primitive.class_of(value))
   def self.any_to_s(value) = "#<#{class_name(value)}:#{address(value)}>"
   def self.address(value) = "0x#{Primitive.address_of(value).to_s(16).rjust(16, "0")}"
@@ -196,19 +203,21 @@ module Core
     end
   end
 
-  # How often each value is among the guards past the shallow ones, of any fiber. This spares a
+  # How often each address is among the guards past the shallow ones, of any fiber. This spares a
   # search of them all at every level of deeply nested data.
-  def self.deep_guards = @deep_guards ||= Hash.new(0).compare_by_identity
+  def self.deep_guards = @deep_guards ||= {}
 
   def self.count_deep_guard(value, change)
     Primitive.declares :rare
-    deep_guards.delete(value) if (deep_guards[value] += change) == 0
+    address = Primitive.address_of(value)
+    count = Primitive.fixnum_add(deep_guards[address] || 0, change)
+    count == 0 ? deep_guards.delete(address) : deep_guards.__store(address, count)
   end
 
   def self.guarded?(guards, name, value, pair)
     index = 0
     while index < guards.size
-      return false if index == SHALLOW_GUARDS && !deep_guards.key?(value)
+      return false if index == SHALLOW_GUARDS && !deep_guards[Primitive.address_of(value)]
       return true if Primitive.same?(guards[index + 1], value) &&
                      Primitive.same?(guards[index], name) &&
                      Primitive.same?(guards[index + 2], pair)

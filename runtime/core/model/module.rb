@@ -191,18 +191,8 @@ module Core
   end
 
   def self.copy_module(target, source)
-    prepends = false
-    own_ancestors(source).reverse_each do |mod|
-      next prepends = true if Primitive.same?(mod, source)
-
-      Primitive.include_module(target, mod, prepends)
-    end
-    Primitive.copy_methods(target, source)
-    Primitive.copy_constants(target, source)
+    Primitive.copy_module(target, source)
     Primitive.copy_variables(target, source)
-    Primitive.own_class_variable_names(source).each do |name|
-      Primitive.class_variable_set(target, name, Primitive.class_variable_get(source, name))
-    end
   end
 
   def self.name_temporarily(mod, name, renamed)

@@ -193,7 +193,7 @@ class Module
     Primitive.declares :remove_method
     Core.each_item(names) do |given|
       name = Core.to_symbol(given)
-      Core.warn_about_removal("undefining", name) unless Primitive.core_booting?
+      Core.warn_about_removal("undefining", name)
       Primitive.undefine_method(self, name)
     end
     self

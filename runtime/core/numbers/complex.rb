@@ -1,6 +1,6 @@
 class Complex < Numeric
   class << self
-    undef_method :new, :allocate
+    undef :new, :allocate
 
     def rectangular(real, imaginary = 0)
       Primitive.allocate(self).__fill(__real_part(real), __real_part(imaginary))
@@ -17,8 +17,8 @@ class Complex < Numeric
     end
   end
 
-  undef_method :%, :div, :divmod, :floor, :ceil, :modulo, :remainder, :round, :step, :truncate, :i,
-               :positive?, :negative?, :<, :<=, :>, :>=, :between?, :clamp
+  undef :%, :div, :divmod, :floor, :ceil, :modulo, :remainder, :round, :step, :truncate, :i,
+        :positive?, :negative?, :<, :<=, :>, :>=, :between?, :clamp
 
   def __fill(real, imaginary)
     @real = real

@@ -13,7 +13,7 @@ class Float
   MIN_10_EXP = -307
 
   class << self
-    undef_method :new
+    undef :new
   end
 
   def +(other)

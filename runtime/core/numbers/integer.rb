@@ -1,7 +1,7 @@
 # Integer's arithmetic and comparisons.
 class Integer
   class << self
-    undef_method :new
+    undef :new
 
     def try_convert(value) = Core.try_convert(value, Integer, :to_int)
 
@@ -160,6 +160,11 @@ class Integer
     return other.even? ? 1 : self if abs == 1
     return Core.rational(1, self**-other) if other < 0
     return other.zero? ? 1 : 0 if zero?
+
+    __natural_power(other)
+  end
+
+  def __natural_power(other)
     raise ArgumentError, "exponent is too large" if abs.bit_length * other > Core::MAX_INTEGER_BITS
 
     Primitive.integer_power(self, other)

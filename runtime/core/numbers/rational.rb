@@ -1,7 +1,7 @@
 # A fraction in lowest terms, with a positive denominator.
 class Rational < Numeric
   class << self
-    undef_method :new, :allocate
+    undef :new, :allocate
   end
 
   def __fill(numerator, denominator)

@@ -3,10 +3,9 @@ module Core
   module Record
     # Makes the class, without running `inherited`.
     def self.new_class(parent, members, class_methods)
-      klass = Primitive.new_class(parent)
+      klass = Primitive.new_record_class(parent, class_methods)
       Primitive.set(klass, :members, members.freeze)
       Primitive.reserve_slots(klass, members)
-      Primitive.include_module(Primitive.singleton_class(klass), class_methods, false)
       members.__each { |member| Primitive.define_reader(klass, member, member) }
       klass
     end

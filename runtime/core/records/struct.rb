@@ -21,7 +21,11 @@ class Struct
 
   def self.new(*names, keyword_init: nil, &body)
     Primitive.declares :new_struct
-    constant = names.shift unless Primitive.symbol?(names[0])
+    first = Primitive.array_entry(names, 0)
+    unless Primitive.symbol?(first)
+      constant = first
+      names.shift
+    end
     members = Core::Record.member_names(names)
     klass = Core::Record.new_class(self, members, Core::StructClass)
     Primitive.set(klass, :keyword_init, keyword_init.nil? ? nil : !!keyword_init)

@@ -87,7 +87,7 @@ module Core
 
   def self.run_signal_handlers
     while (number = Primitive.take_signal) > 0
-      run_trap(number, traps.fetch(number, "DEFAULT"))
+      @traps ? run_trap(number, @traps.fetch(number, "DEFAULT")) : raise_signal(number)
     end
     true
   end
@@ -95,8 +95,11 @@ module Core
   def self.run_trap(number, command)
     return command&.call(number) unless Primitive.string?(command)
     return Kernel.exit if command == "EXIT"
-    return unless command == "DEFAULT" && number > 0
 
+    raise_signal(number) if command == "DEFAULT" && number > 0
+  end
+
+  def self.raise_signal(number)
     raise number == 2 ? Interrupt.new("") : SignalException.new(number)
   end
 

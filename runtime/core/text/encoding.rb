@@ -3,7 +3,7 @@ class Encoding
   end
 
   class << self
-    undef_method :new
+    undef :new
 
     def list = Core::ENCODINGS.dup
     def name_list = Core::ENCODINGS.flat_map(&:__own_names) + __roles.keys
@@ -72,12 +72,10 @@ class Encoding
     end
   end
 
-  undef_method :clone
+  undef :clone
 
   def __fill(index)
     @index = index
-    @name = Primitive.array_at(Primitive.encoding_names(index), 0)
-    Primitive.set_frozen(@name)
     Primitive.set_frozen(self)
     self
   end
@@ -85,16 +83,23 @@ class Encoding
   def __index = @index
   def __own_names = Primitive.encoding_names(@index).each(&:freeze)
 
-  def name = @name
+  def __name_once
+    Primitive.declares :rare
+    name = Primitive.array_at(Primitive.encoding_names(@index), 0).freeze
+    Primitive.variable_put(self, :name, name)
+    name
+  end
+
+  def name = @name || __name_once
   alias to_s name
 
   def names = __own_names + Encoding.__roles.select { |_, encoding| encoding == self }.keys
   def dummy? = Primitive.encoding_dummy?(@index)
   def ascii_compatible? = Primitive.encoding_ascii_compatible?(@index)
   def inspect = "#<Encoding:#{__label}#{" (dummy)" if dummy?}>".force_encoding(US_ASCII)
-  def __label = @index == Core::BINARY ? "BINARY (ASCII-8BIT)" : @name
-  def dup = raise(TypeError, "can't copy singleton #{@name}")
-  def _dump(_depth = nil) = @name
+  def __label = @index == Core::BINARY ? "BINARY (ASCII-8BIT)" : name
+  def dup = raise(TypeError, "can't copy singleton #{name}")
+  def _dump(_depth = nil) = name
 end
 
 module Core
@@ -108,18 +113,11 @@ module Core
     while (index = Primitive.array_size(encodings)) < Primitive.encoding_count
       encoding = Primitive.allocate(Encoding).__fill(index)
       Primitive.array_push(encodings, encoding)
-      define_encoding_constants(encoding, Primitive.encoding_constants(index))
+      names = Primitive.encoding_constants(index, Primitive.core_trimmed?)
+      each_item(names) { |name| Primitive.constant_set(Encoding, name, encoding) }
     end
     Primitive.forbid_allocation(Encoding)
     encodings
-  end
-
-  def self.define_encoding_constants(encoding, names)
-    index = 0
-    while index < Primitive.array_size(names)
-      Primitive.constant_set(Encoding, Primitive.array_at(names, index), encoding)
-      index += 1
-    end
   end
 
   def self.encoding(index) = Primitive.array_at(ENCODINGS, index)

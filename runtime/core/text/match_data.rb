@@ -1,6 +1,6 @@
 class MatchData
   class << self
-    undef_method :new, :allocate
+    undef :new, :allocate
   end
 
   def [](index, length = nil)

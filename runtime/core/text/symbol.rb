@@ -2,7 +2,7 @@ class Symbol
   include Comparable
 
   class << self
-    undef_method :new
+    undef :new
 
     def all_symbols = Primitive.interned_symbols
   end

@@ -77,7 +77,10 @@ module Core
 
   # For an exact number, its digits to this precision and whether it is negative.
   def self.format_scaled(value, precision)
-    [(value * 10**precision).round, value.negative?] if exact?(value)
+    scale = 10.__natural_power(precision)
+    return [value * scale, value < 0] if Primitive.integer?(value)
+
+    [(value * scale).round, value < 0] if Primitive.kind_of?(value, Rational)
   end
 
   def self.format_char(value, encoding)
