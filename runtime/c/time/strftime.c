@@ -286,7 +286,7 @@ static bool format(SpString *out, const Moment *moment, const SpString *template
             continue;
         }
         if (directive.width > MAX_WIDTH) {
-            return SP_CALL_CORE("checked", sp_fixnum(-ERANGE), (SpValue)sp_new_string_c("strftime"));
+            return SP_CALL_CORE("checked", sp_fixnum(-ERANGE), (SpValue)template);
         }
         bool is_cut_short = *at == '%' && next == end && directive.letter == 0 && end[-1] != '\0';
         if (is_cut_short && directive.colons == 0 && !is_of_date(moment)) {

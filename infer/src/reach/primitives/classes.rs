@@ -48,10 +48,10 @@ impl Solver<'_> {
                 }
                 Value::NIL
             }
-            ("own_method_names" | "own_constant_names", &[modules]) => {
-                self.require_own(modules);
-                self.escape_atom(Atom::ComputedSymbol);
-                return None;
+            ("own_method_names" | "own_constant_names", &[modules]) => self.names_within(modules),
+            ("visible_method_names", &[list, ..]) => {
+                let modules = self.load_from(list, Place::Contents);
+                self.names_within(modules)
             }
             ("module_name", _) => self.values.of([Atom::of(Builtin::String), Atom::NIL]),
             ("set_module_name" | "forbid_allocation", _) => Value::NIL,
@@ -178,6 +178,12 @@ impl Solver<'_> {
         for host in self.modules_in(hosts) {
             mixins.iter().for_each(|&mixin| self.mix(host, mixin, prepends));
         }
+    }
+
+    fn names_within(&mut self, modules: Value) -> Value {
+        self.require_own(modules);
+        let names = self.values.one(Atom::ComputedSymbol);
+        self.list_or_array(names)
     }
 
     /// Gives up if a module may be the core's.

@@ -13,6 +13,7 @@ use spinel_frontend::primitives::{
     Crossing, Effect, Flow, Part, PlaceRoot, Primitive, PrimitiveId,
 };
 
+use crate::reach::Obstacle;
 use crate::reach::arguments::Given;
 use crate::reach::solver::Solver;
 use crate::reach::values::{Atom, Value};
@@ -94,6 +95,8 @@ impl Solver<'_> {
             let PlaceRoot::Kind(kind) = &flow.from.root else { return None };
             match kind.as_str() {
                 "Any" => return None,
+                // A list of names, which would lack those that were trimmed.
+                "Symbol" if !parts.is_empty() => self.give_up(Obstacle::Reflection),
                 "Nil" | "Undefined" => atoms.push(Atom::NIL),
                 "Bool" => atoms.extend([Atom::TRUE, Atom::FALSE]),
                 "Int" => atoms.push(Atom::of(Builtin::Integer)),

@@ -21,7 +21,7 @@ impl Solver<'_> {
                 let errors = self.read(Place::Errors);
                 self.values.with(errors, Atom::NIL)
             }
-            ("set_current_error", _) => Value::NIL,
+            ("set_current_error" | "array_unshare" | "array_compact", _) => Value::NIL,
             ("is_evaluator_linked", _) => self.values.one(Atom::FALSE),
             ("as_integer" | "as_float" | "literal_range", &[same, ..]) => same,
             ("is_overriding", &[_, names]) => {
@@ -38,7 +38,15 @@ impl Solver<'_> {
                 Value::NIL
             }
             // These keep nothing, and give back nothing of their operands.
-            ("plain_equal" | "plain_compare" | "plain_hash" | "array_plain_index", _) => {
+            (
+                "plain_equal"
+                | "plain_strictly_equal"
+                | "plain_compare"
+                | "plain_hash"
+                | "array_plain_index"
+                | "array_plain_has",
+                _,
+            ) => {
                 self.values.of([Atom::Fixnum, Atom::TRUE, Atom::FALSE, Atom::NIL, Atom::Undefined])
             }
             ("unwind", &[error]) => {
@@ -94,13 +102,22 @@ impl Solver<'_> {
                 self.escape(proc);
                 Value::UNKNOWN
             }
-            ("callee_parameters" | "regexp_names" | "json_parse" | "socket_constants", _) => {
+            ("regexp_names" | "encoding_constants", _) => {
+                let names = self.values.one(Atom::ComputedSymbol);
+                self.list_or_array(names)
+            }
+            // No method or constant has the name of a variable.
+            ("variable_names" | "own_class_variable_names", _) => {
+                let names = self.values.one(Atom::of(Builtin::Symbol));
+                self.list_or_array(names)
+            }
+            ("callee_parameters" | "json_parse" | "socket_constants", _) => {
                 self.escape_atom(Atom::ComputedSymbol);
                 return None;
             }
             (
-                "subclasses" | "gc_instances" | "interned_symbols" | "global_names" | "proc_within"
-                | "set_refined" | "set_tracing_bodies",
+                "subclasses" | "gc_instances" | "proc_within" | "set_refined"
+                | "set_tracing_bodies",
                 _,
             ) => {
                 self.give_up(Obstacle::Reflection);
