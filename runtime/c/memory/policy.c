@@ -9,8 +9,9 @@
 /* Small enough that young objects are reused while they are still in the cache. */
 #define LEAST_YOUNG_BUDGET MEBIBYTE
 #define LEAST_HEADROOM MEBIBYTE
-/* A small heap has this much, if it is costly to mark. A large one has half of its size. */
-#define USUAL_HEADROOM (6 * MEBIBYTE)
+/* A small heap has this much, if it is costly to mark. A larger one has a share of its size. */
+#define USUAL_HEADROOM (4 * MEBIBYTE)
+#define CACHED_BYTES (16 * MEBIBYTE)
 #define KEPT_FREE_BYTES (16 * MEBIBYTE)
 #define MINORS_PER_RETURN 64
 
@@ -97,7 +98,9 @@ void sp_plan_after_full(SpCollection done) {
     allocated_bytes = 0;
     sp_heap.short_runs = 0;
 
-    size_t most = larger(USUAL_HEADROOM, live_bytes / 2);
+    /* What does not fit in the processor's cache is slower to mark, and so earns more. */
+    size_t share = larger(live_bytes / 3, excess(live_bytes, CACHED_BYTES) * 3 / 4);
+    size_t most = larger(USUAL_HEADROOM, share);
     size_t least = larger(LEAST_HEADROOM, live_bytes / 4);
     size_t wanted = larger(least, smaller(SPREAD * done.scanned_bytes, most));
     size_t needed = larger(live_bytes + wanted, old_page_bytes + wanted / 2);
