@@ -141,6 +141,17 @@ rescue FrozenError
   items
 end
 
+def store_if_any(items)
+  product = 1
+  5.times do |turn|
+    product *= turn + 1
+    items[0] = product if Array === items
+  end
+  [items, product]
+end
+
+p [[0], nil, 7].map { store_if_any(it) }
+
 2.times do
   same = tally
   p same.bump(same), tally.bump(tally), Tally.new.fill_in

@@ -180,6 +180,7 @@ impl<'a> Hoister<'a> {
             _ => return,
         };
         if !args.iter().all(|&arg| self.is_invariant(arg))
+            || !args.iter().all(|&arg| self.fits(test, arg))
             || !self.function.blocks[other].is_cold
             || !self.is_unchanged(Area::Status)
             || self.settled.len() >= MOST_HOISTED
@@ -193,6 +194,17 @@ impl<'a> Hoister<'a> {
             self.require(test, args, answer);
         }
         self.function.blocks[block].exit = Exit::Jump(next, Vec::new());
+    }
+
+    /// Whether the way in has shown that the operand is of the kind that the test is meant for. In
+    /// the loop, the test may be in one of several arms.
+    fn fits(&self, test: Test, operand: Value) -> bool {
+        let proof = self.proof(self.outside(operand));
+        match test {
+            Test::Guard(region) => proof.exact_class() == self.function.regions[region].guarded,
+            Test::Locked => proof.kinds == Kinds::ARRAY,
+            _ => proof.kinds.is_within(Kinds::OBJECT),
+        }
     }
 
     fn require(&mut self, test: Test, args: Vec<Value>, answer: bool) {
