@@ -103,7 +103,9 @@ void sp_plan_after_full(SpCollection done) {
     size_t most = larger(USUAL_HEADROOM, share);
     size_t least = larger(LEAST_HEADROOM, live_bytes / 4);
     size_t wanted = larger(least, smaller(SPREAD * done.scanned_bytes, most));
-    size_t needed = larger(live_bytes + wanted, old_page_bytes + wanted / 2);
+    /* The gaps between live objects serve as headroom too, but only for cells of their size. */
+    size_t whole_pages = larger(wanted / 4, smaller(wanted, USUAL_HEADROOM) / 2);
+    size_t needed = larger(live_bytes + wanted, old_page_bytes + whole_pages);
     /* Memory that has been used before adds nothing to the peak, so some of it is kept. */
     size_t kept = smaller(limit, 2 * needed + KEPT_FREE_BYTES);
     limit = sp_resident_size(larger(needed, kept));
