@@ -47,7 +47,9 @@ pub fn link(
         // It only finds debugging information, and hashing for it is a tenth of the link.
         command.arg("-Wl,--build-id=none");
     }
-    command.arg("-o").arg(output).args(inputs).args(arguments).arg("-lm");
+    command.arg("-o").arg(output).args(inputs).args(arguments);
+    // Loading libm is a tenth of a small program's start, and libc has a few of its functions.
+    command.args(["-Wl,--push-state,--as-needed", "-lc", "-lm", "-Wl,--pop-state"]);
     if compilation.links_evaluator() {
         let unpack = |path: &Path| Ok(fs::write(path, spinel_evaluator::ARCHIVE)?);
         command.arg(cache.entry(Key::of(&"evaluator"), "a", unpack)?);

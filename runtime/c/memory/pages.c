@@ -6,9 +6,10 @@
 #define HUGE_PAGES (SP_HUGE_PAGE_BYTES / SP_PAGE_BYTES)
 #define GROWTH_PAGES (2 * HUGE_PAGES)
 #define MOST_PAGES ((size_t)1 << 27)
-/* A huge page costs as much to clear as 256 KB of small ones cost to fault in. So the heap starts
- * that far below its first huge page, and the smallest programs never touch one. */
-#define FIRST_PAGE (HUGE_PAGES - 16)
+/* A huge page costs as much to clear as 256 KB of small ones cost to fault in, and start-up touches
+ * only a part of each page that it takes. So the heap starts 512 KB below its first huge page, and
+ * the smallest programs never touch one. */
+#define FIRST_PAGE (HUGE_PAGES - 32)
 
 SpHeap sp_heap;
 

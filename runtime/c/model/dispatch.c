@@ -128,7 +128,8 @@ static __attribute__((noinline)) SpValue send_uncached(SpValue receiver, const S
     if (!is_callable(found, site->flags, caller)) {
         return send_missing(receiver, args, shape, block, name, reason_for(found, site->flags));
     }
-    if (is_open_to_all(found, site->flags)) {
+    /* Start-up makes most calls once, and each page of sites that it wrote would cost a fault. */
+    if (is_open_to_all(found, site->flags) && !sp_is_booting) {
         fill(site, sp_class_id_of(receiver), found.method);
     }
     return sp_call_callee(receiver, args, shape, block, &found.method->callee);

@@ -2,6 +2,7 @@
 #include "model.h"
 
 SpCachedLookup sp_lookup_cache[1 << SP_LOOKUP_CACHE_BITS];
+uint64_t sp_lookup_mask = 63;
 
 static SpMethod *own_method(const SpModule *module, SpValue name) {
     return (SpMethod *)sp_table_get(&module->methods, name);
@@ -38,6 +39,11 @@ static inline SpFound search(SpAncestor *at, SpValue name,
 SpFound sp_search_from(SpAncestor start, SpValue name) { return search(&start, name, own_method); }
 
 SpFound sp_fill_lookup(SpCachedLookup *cached, uint64_t key, SpValue name) {
+    enum { MISSES_BEFORE_GROWTH = 2048 };
+    static uint32_t misses;
+    if (++misses == MISSES_BEFORE_GROWTH) {
+        sp_lookup_mask = (1 << SP_LOOKUP_CACHE_BITS) - 1;
+    }
     SpModule *klass = sp_module_of_id((uint32_t)key);
     klass->is_searched = true;
     SpFound found = sp_search_from((SpAncestor){klass, 0}, name);

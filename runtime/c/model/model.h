@@ -44,6 +44,7 @@ extern SpSymbolInfo *sp_symbols;
 /* Interning moves the result. */
 static inline SpSymbolInfo *sp_symbol_info(SpValue symbol) { return &sp_symbols[symbol >> 8]; }
 
+void sp_start_symbols(size_t name_count);
 void sp_intern_names(SpName *names, size_t count);
 
 /* ---- Modules ---- */
@@ -235,13 +236,15 @@ typedef struct SpCachedLookup {
 } SpCachedLookup;
 
 extern SpCachedLookup sp_lookup_cache[1 << SP_LOOKUP_CACHE_BITS];
+/* How much of it is in use. It starts small, so that a small program touches few pages. */
+extern uint64_t sp_lookup_mask;
 SpFound sp_fill_lookup(SpCachedLookup *cached, uint64_t key, SpValue name);
 
 /* As a search from the start of the class with this id, but cached. */
 static inline SpFound sp_lookup_by_id(uint32_t class_id, SpValue name) {
     uint64_t key = (name >> 8) << 32 | class_id;
-    SpCachedLookup *cached =
-        &sp_lookup_cache[(key * 0x9e3779b97f4a7c15) >> (64 - SP_LOOKUP_CACHE_BITS)];
+    uint64_t place = (key * 0x9e3779b97f4a7c15) >> (64 - SP_LOOKUP_CACHE_BITS);
+    SpCachedLookup *cached = &sp_lookup_cache[place & sp_lookup_mask];
     bool is_hit = cached->key == key && cached->epoch == sp_symbol_info(name)->method_epoch;
     return __builtin_expect(is_hit, true) ? cached->found : sp_fill_lookup(cached, key, name);
 }
@@ -249,7 +252,6 @@ static inline SpFound sp_lookup_by_id(uint32_t class_id, SpValue name) {
 static inline SpFound sp_lookup(SpModule *klass, SpValue name) {
     return sp_lookup_by_id(klass->id, name);
 }
-
 
 SpFound sp_lookup_sealed(SpModule *klass, SpValue name);
 /* What `super` in `method` finds on an instance of `klass`. May collect. */

@@ -5,7 +5,6 @@
 #include "model.h"
 #include "text_keys.h"
 
-enum { FIRST_CAPACITY = 8192 };
 
 SpSymbolInfo *sp_symbols;
 static uint32_t symbol_count;
@@ -30,17 +29,22 @@ static inline uint32_t *probe(const uint8_t *bytes, size_t size, uint8_t encodin
     }
 }
 
-static void grow(void) {
-    capacity = capacity == 0 ? FIRST_CAPACITY : capacity * 2;
+static void grow(uint32_t new_capacity) {
+    capacity = new_capacity;
     sp_symbols = sp_resize(sp_symbols, capacity * sizeof *sp_symbols);
     free(places);
     places = sp_zeros(capacity * 2 * sizeof *places);
     sp_prefault(places, capacity * 2 * sizeof *places);
-    sp_prefault(sp_symbols, capacity / 2 * sizeof *sp_symbols);
     for (uint32_t index = 0; index < symbol_count; index++) {
         const SpSymbolInfo *info = &sp_symbols[index];
         *probe(info->bytes, info->size, info->encoding) = index + 1;
     }
+}
+
+/* Units share names, so about half of theirs are distinct. */
+void sp_start_symbols(size_t name_count) {
+    grow(2u << (31 - __builtin_clz(name_count | 1)));
+    sp_prefault(sp_symbols, name_count / 2 * sizeof *sp_symbols);
 }
 
 static inline bool is_ascii(const uint8_t *bytes, size_t size) {
@@ -57,7 +61,7 @@ static inline bool is_ascii(const uint8_t *bytes, size_t size) {
 
 static SpValue intern(const uint8_t *bytes, size_t size, uint8_t encoding, bool is_static) {
     if (symbol_count == capacity) {
-        grow();
+        grow(capacity * 2);
     }
     uint32_t *place = probe(bytes, size, encoding);
     if (*place == 0) {

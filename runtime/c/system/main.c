@@ -15,6 +15,11 @@ extern uint8_t __stop_sp_startup[] __attribute__((weak));
 
 static void register_units(void) {
     sp_prefault(__start_sp_startup, __stop_sp_startup - __start_sp_startup);
+    size_t name_count = 0;
+    for (uint64_t index = 0; index < sp_program.unit_count; index++) {
+        name_count += sp_program.units[index]->name_count;
+    }
+    sp_start_symbols(name_count);
     for (uint64_t index = 0; index < sp_program.unit_count; index++) {
         SpUnit *unit = sp_program.units[index];
         sp_intern_names(unit->names, unit->name_count);
