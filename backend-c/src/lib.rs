@@ -73,7 +73,10 @@ fn spell_signature(signature: &Signature) -> (&'static str, String) {
 fn define(unit: &Unit, data: &Data, out: &mut String) -> fmt::Result {
     let symbol = &unit.symbols[data.symbol];
     let storage = if symbol.linkage == Linkage::Local { "TABLE " } else { "" };
-    writeln!(out, "\n{storage}u64 {}[{}] = {{", symbol.name, data.words.len())?;
+    let section = data
+        .section
+        .map_or(String::new(), |name| format!(r#" __attribute__((section("{name}")))"#));
+    writeln!(out, "\n{storage}u64 {}[{}]{section} = {{", symbol.name, data.words.len())?;
     for line in data.words.chunks(WORDS_PER_LINE) {
         out.push_str("   ");
         for word in line {

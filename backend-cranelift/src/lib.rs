@@ -181,8 +181,8 @@ impl Compiler {
             }
         }
         description.define(bytes.into());
-        if data.is_written_at_startup {
-            description.set_custom_section("sp_startup");
+        if let Some(section) = data.section {
+            description.set_custom_section(section);
         }
         description.set_align(WORD_BYTES as u64);
         let Declared::Data(id) = self.symbols[data.symbol.0 as usize] else {

@@ -33,7 +33,7 @@ fn declare(
 
 fn define(unit: &mut Unit, name: &str, words: Vec<Word>) {
     let symbol = declare(unit, name, Linkage::Export, None);
-    unit.data.push(Data { symbol, words, is_written_at_startup: false });
+    unit.data.push(Data { symbol, words, section: None });
 }
 
 fn word(bytes: &[u8]) -> Word {

@@ -63,9 +63,8 @@ pub enum Type {
 pub struct Data {
     pub symbol: SymbolId,
     pub words: Vec<Word>,
-    /// Start-up writes to most of it. A back end may put it in the section `sp_startup`, whose
-    /// pages the runtime copies in one step instead of one fault at a time.
-    pub is_written_at_startup: bool,
+    /// A back end may put it in this section, with other data that is used in the same way.
+    pub section: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Hash)]

@@ -473,7 +473,7 @@ impl Lowering<'_, '_> {
             let body = Word::Address(self.unit.body(place.body));
             let words =
                 [body, Word::Bits(place.span.line.into()), optional(inlined_at), optional(region)];
-            self.unit.append(Table::Constants, &words)
+            self.unit.append(Table::Places, &words)
         })
     }
 }

@@ -53,6 +53,20 @@ pub(super) enum Table {
     Caches,
     /// Never written, and so kept off the pages that are.
     Constants,
+    /// Read only for a backtrace.
+    Places,
+}
+
+impl Table {
+    /// The runtime copies the pages of `sp_startup` in one step, instead of one fault at a time.
+    /// Most runs never touch those of `sp_places`.
+    fn section(self) -> Option<&'static str> {
+        match self {
+            Table::Caches | Table::Constants => None,
+            Table::Places => Some("sp_places"),
+            _ => Some("sp_startup"),
+        }
+    }
 }
 
 pub struct UnitBuilder<'a> {
@@ -125,7 +139,7 @@ impl<'a> UnitBuilder<'a> {
         let tables = self.tables.into_iter().map(|(table, (symbol, words))| Data {
             symbol,
             words,
-            is_written_at_startup: !matches!(table, Table::Caches | Table::Constants),
+            section: table.section(),
         });
         self.unit.data.extend(tables);
         self.unit
@@ -161,7 +175,7 @@ impl<'a> UnitBuilder<'a> {
     pub(super) fn define_data(&mut self, name: &str, words: Vec<Word>) {
         let symbol = self.symbol(name, None).symbol;
         self.unit.symbols[symbol].linkage = Linkage::Export;
-        self.unit.data.push(Data { symbol, words, is_written_at_startup: false });
+        self.unit.data.push(Data { symbol, words, section: None });
     }
 
     pub(super) fn append(&mut self, table: Table, words: &[Word]) -> Address {
