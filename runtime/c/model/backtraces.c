@@ -5,7 +5,7 @@
 
 #include "model.h"
 
-enum { USUAL_DEPTH = 128, SCANS_BEFORE_SORTING = 200, RECENT_CALLS = 251 };
+enum { USUAL_DEPTH = 128, SCANS_BEFORE_SORTING = 200 };
 
 extern const SpCallRange __start_sp_calls[] __attribute__((weak));
 extern const SpCallRange __stop_sp_calls[] __attribute__((weak));
@@ -104,22 +104,22 @@ static const SpCallRange *find_call(uintptr_t address) {
     return bsearch(&address, sorted, count, sizeof *sorted, compare_with_range);
 }
 
-static const SpCallRange *find_recent_call(uintptr_t address) {
-    static uintptr_t addresses[RECENT_CALLS];
-    static const SpCallRange *ranges[RECENT_CALLS];
-    size_t slot = address % RECENT_CALLS;
-    if (addresses[slot] != address) {
-        addresses[slot] = address;
-        ranges[slot] = find_call(address);
+/* The table holds no zero, so an address with no call has the end of the calls. */
+static const SpCallRange *find_call_once(uintptr_t address) {
+    static SpTable known;
+    const SpCallRange *range = (const SpCallRange *)sp_table_get(&known, address);
+    if (range == NULL) {
+        range = find_call(address) ?: __stop_sp_calls;
+        sp_table_set(&known, address, (uintptr_t)range);
     }
-    return ranges[slot];
+    return range == __stop_sp_calls ? NULL : range;
 }
 
 const SpPlace *sp_place_of(uintptr_t return_address) {
-    if (__stop_sp_calls - __start_sp_calls == 0) {
+    if (return_address == 0 || __stop_sp_calls - __start_sp_calls == 0) {
         return NULL;
     }
-    const SpCallRange *range = find_recent_call(return_address);
+    const SpCallRange *range = find_call_once(return_address);
     return range == NULL ? sp_interpreted_place(return_address)
                          : (const SpPlace *)(uintptr_t)range->place;
 }
