@@ -12,6 +12,7 @@
 /* A small heap has this much, if it is costly to mark. A larger one has a share of its size. */
 #define USUAL_HEADROOM (4 * MEBIBYTE)
 #define CACHED_BYTES (16 * MEBIBYTE)
+#define GROWING_PER_THOUSAND 750
 #define KEPT_FREE_BYTES (16 * MEBIBYTE)
 #define MINORS_PER_RETURN 64
 
@@ -91,6 +92,15 @@ void sp_plan_after_minor(SpCollection done) {
     }
 }
 
+static size_t share_of_live_bytes(void) {
+    /* While nearly everything survives, headroom fills with live data, and so is not wasted. */
+    if (survivors_per_thousand > GROWING_PER_THOUSAND) {
+        return live_bytes * 3 / 4;
+    }
+    /* What does not fit in the processor's cache is slower to mark, and so earns more. */
+    return larger(live_bytes / 3, excess(live_bytes, CACHED_BYTES) * 3 / 4);
+}
+
 void sp_plan_after_full(SpCollection done) {
     live_bytes = sp_heap.old_bytes;
     full_scanned_bytes = done.scanned_bytes;
@@ -98,9 +108,7 @@ void sp_plan_after_full(SpCollection done) {
     allocated_bytes = 0;
     sp_heap.short_runs = 0;
 
-    /* What does not fit in the processor's cache is slower to mark, and so earns more. */
-    size_t share = larger(live_bytes / 3, excess(live_bytes, CACHED_BYTES) * 3 / 4);
-    size_t most = larger(USUAL_HEADROOM, share);
+    size_t most = larger(USUAL_HEADROOM, share_of_live_bytes());
     size_t least = larger(LEAST_HEADROOM, live_bytes / 4);
     size_t wanted = larger(least, smaller(SPREAD * done.scanned_bytes, most));
     /* The gaps between live objects serve as headroom too, but only for cells of their size. */
