@@ -49,7 +49,8 @@ class Integer
       raise RangeError, "#{self} out of char range"
     end
 
-    raise RangeError, "invalid codepoint 0x#{to_s(16).upcase} in #{Core.encoding(encoding)}"
+    digits = Primitive.string_translate(to_s(16), "a-f", "A-F", false)
+    raise RangeError, "invalid codepoint 0x#{digits} in #{Core.encoding(encoding)}"
   end
 
   def digits(radix = 10)
