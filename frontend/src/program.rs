@@ -42,7 +42,7 @@ pub struct Program {
 pub struct TrimmedCore {
     /// In order.
     pub bodies: Vec<BodyId>,
-    /// The others run only at start-up, at exit, or to make the core's own errors.
+    /// The others run only at start-up, at exit, or for an error that nothing rescues.
     pub busy: FxHashSet<BodyId>,
 }
 

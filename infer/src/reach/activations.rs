@@ -140,7 +140,7 @@ impl Solver<'_> {
         }
     }
 
-    fn is_names(&self, value: Value) -> bool {
+    pub fn is_names(&self, value: Value) -> bool {
         let atoms = self.values.atoms(value);
         !atoms.is_empty() && atoms.iter().all(|atom| matches!(atom, Atom::Symbol(_)))
     }

@@ -1,13 +1,16 @@
-//! Calls on an unknown receiver. All those of one name and shape share a task.
+//! Calls on an unknown receiver. Those of one name that are alike share a task.
 
 use spinel_frontend::names::Name;
 
-use super::arguments::Given;
+use super::arguments::{Given, Shape};
 use super::places::Place;
 use super::solver::{Solver, Task, TaskId};
 use super::values::Value;
 
+pub type BroadcastKey = (Shape, Vec<Option<Value>>, [bool; 2]);
+
 /// A call on everything that has escaped. Its results escape, so callers need not wait for them.
+#[derive(Clone)]
 pub struct Broadcast {
     name: Name,
     /// None for a lookup that calls nothing.
@@ -18,7 +21,7 @@ pub struct Broadcast {
 
 impl Solver<'_> {
     pub fn send_to_escaped(&mut self, name: Name, given: Option<Given>) {
-        let key = (name, given.as_ref().map(Given::shape));
+        let key = (name, given.as_ref().map(|given| self.broadcast_key(given)));
         let Some(&task) = self.broadcasts.get(&key) else {
             let broadcast = Broadcast { name, given, served: (Value::NONE, 0) };
             let task = self.add_task(Task::Send(broadcast));
@@ -38,17 +41,25 @@ impl Solver<'_> {
         }
     }
 
-    pub fn broadcast(&mut self, task: TaskId) {
-        let Task::Send(Broadcast { name, .. }) = self.tasks[task] else {
-            unreachable!("it is a send")
-        };
-        let changes = self.changes_to(Place::Definitions(name)) + u32::from(self.catches_missing());
-        let now = (self.read(Place::Escaped), changes);
+    fn broadcast_of(&mut self, task: TaskId) -> &mut Broadcast {
         let Task::Send(broadcast) = &mut self.tasks[task] else { unreachable!("it is a send") };
-        let (given, (served, changes)) =
-            (broadcast.given.clone(), std::mem::replace(&mut broadcast.served, now));
-        let served = self.values.atoms(if changes == now.1 { served } else { Value::NONE });
-        let fresh = self.values.filter(now.0, |atom| served.binary_search(atom).is_err());
+        broadcast
+    }
+
+    /// A block, or the lack of one, and a name as an argument decide much of what a method does.
+    fn broadcast_key(&self, given: &Given) -> BroadcastKey {
+        let names = given.values().map(|value| self.is_names(value).then_some(value));
+        let has_block = [true, false].map(|truth| self.may_be(given.block, truth));
+        (given.shape(), names.collect(), has_block)
+    }
+
+    pub fn broadcast(&mut self, task: TaskId) {
+        let Broadcast { name, given, served: (served, changes) } = self.broadcast_of(task).clone();
+        let escaped = self.read(Place::Escaped);
+        let now = self.changes_to(Place::Definitions(name)) + u32::from(self.catches_missing());
+        self.broadcast_of(task).served = (escaped, now);
+        let served = self.values.atoms(if changes == now { served } else { Value::NONE });
+        let fresh = self.values.filter(escaped, |atom| served.binary_search(atom).is_err());
         for (entry, this) in self.dispatch(fresh, |solver, class| solver.targets(class, name)) {
             let started = given.iter().flat_map(|given| self.start_entries(entry, this, given));
             for task in started.collect::<Vec<_>>() {

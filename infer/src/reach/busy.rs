@@ -1,7 +1,7 @@
-//! Tells the code that is worth optimising from what only start-up, exit and errors run.
+//! Tells the code that is worth optimising from what only start-up, exit and fatal errors run.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spinel_frontend::hir::BodyId;
+use spinel_frontend::hir::{BodyId, BodyKind, HandlerKind};
 
 use super::places::Place;
 use super::solver::{Solver, Task, TaskId};
@@ -9,26 +9,41 @@ use super::values::Value;
 
 impl Solver<'_> {
     pub fn busy_bodies(&self) -> FxHashSet<BodyId> {
-        let body_of = |task| match &self.tasks[task] {
-            Task::Run(run) => Some(run.body),
-            _ => None,
-        };
+        let is_own = |body: BodyId| !self.program.is_core(body);
+        let own_bodies = self.program.bodies.iter().filter(|&(id, _)| is_own(id));
+        let mut handlers = own_bodies.flat_map(|(_, body)| body.handlers.values());
+        let survives_errors = handlers.any(|handler| handler.kind == HandlerKind::Rescue);
+
         let mut callees: FxHashMap<TaskId, Vec<TaskId>> = FxHashMap::default();
-        self.calls.iter().for_each(|&(from, to)| callees.entry(from).or_default().push(to));
-        let is_own = |task: &TaskId| body_of(*task).is_some_and(|body| !self.program.is_core(body));
-        let mut pending: Vec<TaskId> = self.tasks.ids().filter(is_own).collect();
+        for &(caller, callee) in &self.calls {
+            if survives_errors || !self.only_raises(callee) {
+                callees.entry(caller).or_default().push(callee);
+            }
+        }
+        let roots = self.tasks.ids().filter(|&task| self.body_of(task).is_some_and(is_own));
+        let mut pending: Vec<TaskId> = roots.collect();
         let mut busy = FxHashSet::default();
         while let Some(task) = pending.pop() {
-            let returns = |&callee: &TaskId| {
-                let result = self.stores.get(&Place::Result(callee)).map(|store| store.value);
-                body_of(callee).is_none() || result.is_some_and(|value| value != Value::NONE)
-            };
-            busy.extend(body_of(task));
-            // The program's own `raise` may well be busy, though it does not return.
-            let next = callees.remove(&task).unwrap_or_default().into_iter();
-            pending
-                .extend(next.filter(|callee| is_own(&task) || !returns(&task) || returns(callee)));
+            busy.extend(self.body_of(task));
+            pending.extend(callees.remove(&task).unwrap_or_default());
         }
         busy
+    }
+
+    fn body_of(&self, task: TaskId) -> Option<BodyId> {
+        match &self.tasks[task] {
+            Task::Run(activation) => Some(activation.body),
+            _ => None,
+        }
+    }
+
+    /// A body that never returns may still loop, or leave through a block's `break`.
+    fn only_raises(&self, task: TaskId) -> bool {
+        let Task::Run(activation) = &self.tasks[task] else { return false };
+        let result = self.stores.get(&Place::Result(task)).map(|store| store.value);
+        let is_method = self.program.bodies[activation.body].kind == BodyKind::Method;
+        is_method
+            && activation.forwarded.block == Value::NIL
+            && result.unwrap_or_default() == Value::NONE
     }
 }

@@ -22,7 +22,6 @@ impl Solver<'_> {
         if !body.handlers.is_empty() {
             self.leak(Place::Errors);
         }
-
         let final_value = final_value(body);
         for instr in instrs() {
             self.reveal_name(&instr.op);

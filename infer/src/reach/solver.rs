@@ -12,8 +12,8 @@ use spinel_frontend::program::Program;
 
 use super::Obstacle;
 use super::activations::{Activation, ActivationKey};
-use super::arguments::{Given, Shape};
-use super::broadcasts::Broadcast;
+use super::arguments::Given;
+use super::broadcasts::{Broadcast, BroadcastKey};
 use super::modules::{ModuleId, Modules};
 use super::places::{Place, Store};
 use super::values::{ALWAYS_ESCAPED, Atom, Site, Value, Values};
@@ -54,7 +54,7 @@ pub struct Reached {
     /// The methods that some lookup finds, whether or not they are then entered.
     pub found: FxHashSet<BodyId>,
     pub wanted: FxHashSet<Name>,
-    /// The bodies that the program's own code may lead to, other than by raising an error.
+    /// The bodies that the program's own code may lead to, other than by a fatal error.
     pub busy: FxHashSet<BodyId>,
 }
 
@@ -70,8 +70,8 @@ pub struct Solver<'a> {
     pub calls: FxHashSet<(TaskId, TaskId)>,
     pub activations: FxHashMap<ActivationKey, TaskId>,
     pub copies: FxHashMap<BodyId, usize>,
-    pub broadcasts: FxHashMap<(Name, Option<Shape>), TaskId>,
-    /// Those that have not been run, by name.
+    pub broadcasts: FxHashMap<(Name, Option<BroadcastKey>), TaskId>,
+    /// The methods of `language/callbacks.rb`, by name.
     pub callbacks: FxHashMap<&'a [u8], BodyId>,
     /// The task that is running, and its body.
     pub current: TaskId,

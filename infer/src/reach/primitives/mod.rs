@@ -2,6 +2,7 @@
 //!
 //! Each of the other files follows some primitives more closely, and gives None for the rest.
 
+mod arrays;
 mod classes;
 mod methods;
 mod values;
@@ -30,6 +31,7 @@ impl Solver<'_> {
         let name = primitive.name.as_str();
         self.run_callbacks_of(name);
         let followed = (self.on_values(name, args))
+            .or_else(|| self.on_arrays(name, args))
             .or_else(|| self.on_classes(name, args))
             .or_else(|| self.on_methods(name, args))
             .or_else(|| self.on_variables(name, args));
@@ -38,7 +40,7 @@ impl Solver<'_> {
 
     /// Runs the method of `language/callbacks.rb` that stands for what this C code calls.
     pub fn run_callbacks_of(&mut self, name: &str) {
-        if let Some(body) = self.callbacks.remove(name.as_bytes()) {
+        if let Some(&body) = self.callbacks.get(name.as_bytes()) {
             self.enter(body, Value::NIL, &Given::ANYTHING);
         }
     }

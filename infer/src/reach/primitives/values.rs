@@ -1,4 +1,4 @@
-//! Primitives on Arrays, procs, errors and the program itself.
+//! Primitives on procs, errors, plain values and the program itself.
 
 use spinel_frontend::builtins::Builtin;
 
@@ -6,7 +6,7 @@ use crate::reach::Obstacle;
 use crate::reach::modules::ModuleId;
 use crate::reach::places::Place;
 use crate::reach::solver::Solver;
-use crate::reach::values::{ALWAYS_ESCAPED, Atom, Value};
+use crate::reach::values::{Atom, Value};
 
 impl Solver<'_> {
     pub fn on_values(&mut self, name: &str, args: &[Value]) -> Option<Value> {
@@ -21,7 +21,7 @@ impl Solver<'_> {
                 let errors = self.read(Place::Errors);
                 self.values.with(errors, Atom::NIL)
             }
-            ("set_current_error" | "array_unshare" | "array_compact", _) => Value::NIL,
+            ("set_current_error", _) => Value::NIL,
             ("is_evaluator_linked", _) => self.values.one(Atom::FALSE),
             ("as_integer" | "as_float" | "literal_range", &[same, ..]) => same,
             ("is_overriding", &[_, names]) => {
@@ -53,40 +53,7 @@ impl Solver<'_> {
                 self.join(Place::Errors, error);
                 Value::NONE
             }
-            ("array_at", &[array, _]) => self.load_from(array, Place::Contents),
-            ("array_entry" | "array_pop" | "array_shift", &[array, ..]) => {
-                let items = self.load_from(array, Place::Contents);
-                self.values.with(items, Atom::NIL)
-            }
-            ("array_concat", &[array, others]) => {
-                let items = self.load_from(others, Place::Contents);
-                self.store_in(array, Place::Contents, items);
-                Value::NIL
-            }
-            ("array_plain_join", _) => {
-                self.values.of([Atom::of(Builtin::String), Atom::NIL, Atom::Undefined])
-            }
             ("hash_lookup", _) => Value::UNKNOWN,
-            ("destructure", &[value]) => {
-                let arrays = self.values.filter(value, |atom| matches!(atom, Atom::List(_)));
-                let others = self.values.filter(value, |atom| !matches!(atom, Atom::List(_)));
-                let converted = self.converted_to_array(others);
-                self.values.union(arrays, converted)
-            }
-            ("array_with_capacity", _) => self.list_or_array(Value::NONE),
-            ("array_plus", &[left, right]) => {
-                let both = self.values.union(left, right);
-                let items = self.load_from(both, Place::Contents);
-                self.list_or_array(items)
-            }
-            ("array_copy" | "array_slice" | "array_middle", &[array, ..]) => {
-                let items = self.load_from(array, Place::Contents);
-                self.list_or_array(items)
-            }
-            ("array_push" | "array_put" | "array_unshift", &[array, .., item]) => {
-                self.store_in(array, Place::Contents, item);
-                Value::NIL
-            }
             ("proc_under" | "proc_recapturing", &[proc, other, ..]) => {
                 self.escape(other);
                 self.escape(proc);
@@ -125,17 +92,5 @@ impl Solver<'_> {
             }
             _ => return None,
         })
-    }
-
-    /// What is not an Array is wrapped in one, or else it is the program's own `to_ary` that answers.
-    fn converted_to_array(&mut self, value: Value) -> Value {
-        let is_plain =
-            |atom: &Atom| ALWAYS_ESCAPED.contains(atom) && *atom != Atom::of(Builtin::Array);
-        let is_converted = self.is_overridden(self.program.names.find("to_ary"));
-        if self.values.atoms(value).iter().all(is_plain) && !is_converted {
-            return self.list_or_array(value);
-        }
-        self.escape(value);
-        self.values.one(Atom::of(Builtin::Array))
     }
 }
