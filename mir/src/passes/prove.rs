@@ -30,6 +30,9 @@ struct Prover<'a> {
     entered_loops: IdVec<BlockId, bool>,
     answers: IdVec<BlockId, Option<bool>>,
     last_operands: FxHashMap<Value, [Proof; 2]>,
+    /// The jumps back into loops, which wait for the end of the round. If a parameter widened at
+    /// once, code that leaves the loop would see it without the bounds that its tests then give.
+    back_jumps: Vec<(BlockId, Vec<Proof>, Known)>,
     rounds: usize,
     changed: bool,
 }
@@ -47,6 +50,7 @@ pub fn run(context: &Context, function: &mut Function) {
         entered_loops: IdVec::filled(false, function.blocks.len()),
         answers: IdVec::filled(None, function.blocks.len()),
         last_operands: FxHashMap::default(),
+        back_jumps: Vec::new(),
         rounds: 0,
         changed: true,
     };
@@ -78,6 +82,9 @@ impl Prover<'_> {
                 self.function.blocks[id].insts.iter().for_each(|inst| self.visit_inst(inst, known));
                 self.visit_exit(id, known);
             }
+        }
+        for (header, args, known) in std::mem::take(&mut self.back_jumps) {
+            self.take_edge(header, &args, known);
         }
     }
 
@@ -115,6 +122,9 @@ impl Prover<'_> {
 
     fn visit_exit(&mut self, id: BlockId, known: Known) {
         match &self.function.blocks[id].exit {
+            Exit::Jump(target, args) if self.graph.dominates(*target, id) => {
+                self.back_jumps.push((*target, self.proofs_of(args, known), known));
+            }
             Exit::Jump(target, args) => {
                 self.take_edge(*target, &self.proofs_of(args, known), known)
             }
