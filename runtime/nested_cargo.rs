@@ -15,6 +15,11 @@ fn nested_cargo(package: &str, profile: &str, target_folder: &Path) -> Result<Co
     Ok(cargo)
 }
 
+/// Clippy has build folders of its own and links nothing, so an empty archive spares it minutes.
+fn is_for_clippy() -> bool {
+    env::var_os("CLIPPY_ARGS").is_some()
+}
+
 /// Returns the command's output.
 fn run(command: &mut Command) -> Result<Vec<u8>> {
     let output = command.output()?;

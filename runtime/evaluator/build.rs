@@ -1,8 +1,8 @@
 //! Builds `compiler/` as a static library, with a nested cargo.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use anyhow::{Result, ensure};
 
@@ -13,6 +13,9 @@ fn main() -> Result<()> {
         println!("cargo::rerun-if-changed={input}");
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
+    if is_for_clippy() {
+        return Ok(fs::write(out.join("evaluator.a"), "")?);
+    }
     let mut cargo = nested_cargo("spinel-evaluator-compiler", "evaluator", &out)?;
     // Prism's assertions would name the folder of its sources.
     run(cargo.env("TARGET_CFLAGS", "-DNDEBUG").env("HOST_CFLAGS", "-DNDEBUG"))?;

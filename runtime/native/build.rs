@@ -47,6 +47,10 @@ fn main() -> Result<()> {
         fs::copy(zlib.join(header), out.join(header))?;
     }
 
+    if is_for_clippy() {
+        return Ok(fs::write(out.join("libspinel_native.a"), "")?);
+    }
+
     let mut build = c_build();
     build.objects(pcre2_objects(&pcre2)?);
     build.files(ZLIB_SOURCES.map(|name| zlib.join(name)));
