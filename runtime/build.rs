@@ -1,7 +1,6 @@
 //! Compiles the C runtime into the archive that the compiler embeds.
 
-use std::path::PathBuf;
-use std::{env, fs};
+use std::env;
 
 const C_FLAGS: &[&str] = &include!("c_flags.rs");
 
@@ -9,13 +8,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for folder in ["c", "core", "lib", "primitives"] {
         println!("cargo::rerun-if-changed={folder}");
     }
-    let out = PathBuf::from(env::var("OUT_DIR")?);
-    for (name, text) in spinel_native::HEADERS {
-        fs::write(out.join(name), text)?;
-    }
+    let native_headers = env::var("DEP_SPINEL_NATIVE_HEADERS")?;
     let mut build = cc::Build::new();
     build.files(glob::glob("c/**/*.c")?.collect::<Result<Vec<_>, _>>()?);
-    build.include("c/include").include(&out).debug(false).pic(false).cargo_metadata(false);
+    build
+        .include("c/include")
+        .include(native_headers)
+        .debug(false)
+        .pic(false)
+        .cargo_metadata(false);
     for flag in C_FLAGS {
         build.flag(flag);
     }

@@ -241,10 +241,12 @@ impl Arguments {
     }
 
     fn trims_core(&self) -> bool {
-        let is_release = !matches!(self.backend, BackendName::Cranelift)
-            && !(self.run || self.no_infer || self.debug);
+        let is_draft = matches!(self.backend, BackendName::Cranelift)
+            || self.run
+            || self.no_infer
+            || self.debug;
         let links = !self.write_c && !self.print_c && self.emit == Emit::default();
-        links && self.core.map_or(is_release, |part| part == CorePart::Reached)
+        links && self.core.map_or(!is_draft, |part| part == CorePart::Reached)
     }
 
     pub fn options(&self) -> anyhow::Result<Options> {
