@@ -47,6 +47,7 @@ fn main() -> Result<()> {
         fs::copy(zlib.join(header), out.join(header))?;
     }
 
+    fs::copy("wrapper/spinel_native.h", out.join("spinel_native.h"))?;
     println!("cargo::metadata=headers={}", out.display());
     if is_for_clippy() {
         return Ok(fs::write(out.join("libspinel_native.a"), "")?);
