@@ -43,10 +43,8 @@ module Core
 
   def self.range(first, last, exclude_end)
     check_range_ends(first, last) unless Primitive.fixnum?(first) && Primitive.fixnum?(last)
-    range = Primitive.allocate(Range)
-    Primitive.set(range, :begin, first)
-    Primitive.set(range, :end, last)
-    Primitive.set(range, :exclude_end, exclude_end)
+    # Slots come from a class's own methods, so a trimmed core must reach the one that sets them.
+    range = Primitive.allocate(Range).__set(first, last, exclude_end)
     Primitive.set_frozen(range)
     range
   end
