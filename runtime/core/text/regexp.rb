@@ -101,12 +101,13 @@ class Regexp
     Primitive.regexp_search_backwards(self, __program, string, offset)
   end
 
-  # The offset of the first match, or nil. Makes a MatchData only if someone may look at it.
+  # Where the first attempt that matches begins, or nil. Makes a MatchData only if someone may look
+  # at it.
   def __find(string)
     return Primitive.regexp_find(self, __program, string, 0) unless Primitive.match_wanted?
 
     match = $~ = __search(string, 0)
-    match && Primitive.match_start(match, 0)
+    match && Primitive.match_attempt(match)
   end
 
   def =~(subject)

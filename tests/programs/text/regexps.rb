@@ -70,3 +70,8 @@ long = "xé ab\n" * 100
 p [/ab\n\z/, /b\Z/, /(é| )ab\n\z/, /x|b\n\z/, /(?:.{1,3}\n?){2}\z/, /x.*\z/m, /(?m:.{60}){9}\z/, /\A.\z/,
    /(?<=é) ab\Z/, /\G.{3}\z/m, /x(?:q\z)?/, /x\z?/, /(?i)B\Z/, /(x)é ab\n\1.{5}\z/m].map { it =~ long }
 p long.rindex(/b\Z/), long.index(/b\Z/, 599), long.sub(/\n\z/, "").size, /a\/b/mix.to_s, /a+ b/i.to_s, /é/.to_s
+
+# =~ gives where the attempt began, which \K does not move.
+p "éab" =~ /a\Kb/, $~.begin(0), "éab".index(/a\Kb/), "東ab".encode("EUC-JP") =~ /a\Kb/
+def attempt_of(text) = text =~ /a\Kb/
+p attempt_of("xab")

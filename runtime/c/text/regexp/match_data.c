@@ -35,6 +35,7 @@ Any sp_match_copy(Any value) {
     copy->pattern = match->pattern;
     copy->names = match->names;
     copy->string = match->string;
+    copy->attempt = match->attempt;
     memcpy(copy->offsets, match->offsets, 2 * match->count * sizeof(int64_t));
     return (SpValue)copy;
 }
@@ -42,6 +43,7 @@ Any sp_match_copy(Any value) {
 Any sp_match_pattern(Any match) { return ((SpMatch *)match)->pattern; }
 Any sp_match_string(Any match) { return (SpValue)((SpMatch *)match)->string; }
 Int sp_match_size(Any match) { return ((SpMatch *)match)->count; }
+Int sp_match_attempt(Any match) { return ((SpMatch *)match)->attempt; }
 Int sp_match_start(Any match, Int group) { return ((SpMatch *)match)->offsets[2 * group]; }
 Int sp_match_end(Any match, Int group) { return ((SpMatch *)match)->offsets[2 * group + 1]; }
 

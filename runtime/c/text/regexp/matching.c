@@ -20,6 +20,8 @@ static pcre2_match_data *match_data;
 static int match_capacity;
 /* A start and an end for each group of the last match; -1 for one that did not take part. */
 static int64_t *offsets;
+/* Where the attempt that matched began, which is before the match's start after a \K. */
+static int64_t attempt;
 
 static void reserve_groups(int count) {
     if (context == NULL) {
@@ -146,6 +148,7 @@ static Outcome run(SpValue regexp, SpRegexpProgram *program, int form_index, Sub
     if (outcome != MATCHED) {
         return outcome;
     }
+    attempt = pcre2_get_startchar(match_data);
     if (facts->has_call) {
         merge_copies(facts);
     }
@@ -166,12 +169,16 @@ static Outcome run_converted(SpValue regexp, SpRegexpProgram *program, int form,
     }
     offset = sp_string_offset_of(copy, sp_string_index_of(string, offset));
     Outcome outcome = run(regexp, program, form, (Subject){copy->bytes, copy->size, offset});
-    for (int i = 0; outcome == MATCHED && i < 2 * (program->facts.group_count + 1); i++) {
+    if (outcome != MATCHED) {
+        return outcome;
+    }
+    attempt = sp_string_offset_of(string, sp_string_index_of(copy, attempt));
+    for (int i = 0; i < 2 * (program->facts.group_count + 1); i++) {
         if (offsets[i] >= 0) {
             offsets[i] = sp_string_offset_of(string, sp_string_index_of(copy, offsets[i]));
         }
     }
-    return outcome;
+    return MATCHED;
 }
 
 /* Returns false if it raised. */
@@ -216,7 +223,7 @@ static Outcome find_text(SpString *needle, SpString *string, int64_t offset) {
     if (match_capacity == 0) {
         reserve_groups(1);
     }
-    offsets[0] = sp_fixnum_value(found);
+    attempt = offsets[0] = sp_fixnum_value(found);
     offsets[1] = offsets[0] + needle->size;
     return MATCHED;
 }
@@ -232,6 +239,7 @@ static Outcome search(SpValue regexp, SpValue program, SpString *string, int64_t
 }
 
 static void record_offsets(SpMatch *match, int64_t base) {
+    match->attempt = attempt + base;
     for (int64_t i = 0; i < 2 * match->count; i++) {
         match->offsets[i] = offsets[i] < 0 ? -1 : offsets[i] + base;
     }
@@ -248,7 +256,7 @@ static SpValue result_of(Outcome outcome, SpValue regexp, SpValue program, SpStr
 
 Any sp_regexp_find(Any regexp, Any program, String string, Int offset) {
     Outcome outcome = search(regexp, program, string, offset);
-    return outcome == MATCHED ? sp_fixnum(offsets[0]) : outcome == MISSED ? SP_NIL : SP_UNWIND;
+    return outcome == MATCHED ? sp_fixnum(attempt) : outcome == MISSED ? SP_NIL : SP_UNWIND;
 }
 
 Any sp_regexp_search(Any regexp, Any program, String string, Int offset) {

@@ -166,6 +166,8 @@ typedef struct SpMatch {
     SpArray *names;
     /* Frozen, or NULL for a scanner's match. */
     SpString *string;
+    /* Where the attempt that matched began. */
+    int64_t attempt;
     int64_t count;
     /* A start and an end for each group. */
     int64_t offsets[];
