@@ -71,11 +71,27 @@ fn names_are_followed_through_symbols_and_hooks() {
 }
 
 #[test]
+fn the_programs_own_methods_are_found_wherever_they_are() {
+    let cases = [
+        "class R < Regexp; def f = 'a'; end\nputs R.new('a').match('a').regexp.f.swapcase",
+        "module M; def members = 'a'; end
+         class S < Struct.new(:x); extend M; end
+         puts S.members.swapcase",
+    ];
+    for source in cases {
+        assert_eq!(run_trimmed(source).success(), "A\n", "{source}");
+    }
+}
+
+#[test]
 fn a_computed_name_or_reflection_keeps_the_whole_core() {
     let cases = [
         ("p 'a'.send(\"up#{'case'}\")", "may be given a computed name", "\"A\"\n"),
         ("p Object.const_get('Ra' + 'tional')", "may be given a computed name", "Rational\n"),
         ("p Comparable.instance_methods.size", "may reflect on it", "7\n"),
+        ("p Comparable.dup.instance_methods(false).size", "may reflect on it", "7\n"),
+        ("p ENV.singleton_class.instance_methods(false).size > 40", "may reflect on it", "true\n"),
+        ("class B < Struct; def self.f = members; end\np B.new(:a).f", "may reflect", "[:a]\n"),
     ];
     for (source, cause, expected) in cases {
         let (project, said) = build(source);

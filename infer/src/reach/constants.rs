@@ -47,17 +47,26 @@ impl Solver<'_> {
         let mut starts = self.modules_in(scopes);
         starts.extend(starts.clone().iter().filter_map(|&module| self.modules.attached(module)));
         starts.push(OBJECT);
-        let mut found = Vec::new();
-        for start in starts {
-            for &module in self.ancestors(start).iter() {
-                found.extend([Some(name), None].map(|key| self.read(Place::Constant(module, key))));
-            }
-        }
+        let mut found: Vec<Value> =
+            starts.into_iter().map(|start| self.inherited_constant(start, name)).collect();
         let is_own = !self.program.is_core(self.current_body);
         if is_own && self.is_overridden(self.program.names.find("const_missing")) {
             found.push(Value::UNKNOWN);
         }
         self.values.union_all(found)
+    }
+
+    fn inherited_constant(&mut self, start: ModuleId, name: Name) -> Value {
+        let ancestors = self.ancestors(start);
+        let found: Vec<Value> =
+            ancestors.iter().map(|&module| self.own_constant(module, name)).collect();
+        self.values.union_all(found)
+    }
+
+    pub fn own_constant(&mut self, module: ModuleId, name: Name) -> Value {
+        let named = self.read(Place::Constant(module, Some(name)));
+        let computed = self.read(Place::Constant(module, None));
+        self.values.union(named, computed)
     }
 
     /// None stands for any name.

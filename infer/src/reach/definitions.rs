@@ -83,6 +83,9 @@ impl Solver<'_> {
 
     fn define_core_method(&mut self, definees: Value, name: Name, body: BodyId) {
         self.join(Place::Home(body), definees);
+        for module in self.modules_in(definees) {
+            self.join(Place::HoldsCore(module), Value::UNKNOWN);
+        }
         let entry = self.values.one(Atom::Method(body));
         self.define_here(definees, name, entry);
     }
@@ -220,8 +223,7 @@ impl Solver<'_> {
         };
         let mut modules = vec![made];
         for &container in containers {
-            modules
-                .extend([Some(name), None].map(|key| self.read(Place::Constant(container, key))));
+            modules.push(self.own_constant(container, name));
         }
         self.set_constant(containers, Some(name), made);
         let symbol = self.values.one(Atom::Symbol(name));

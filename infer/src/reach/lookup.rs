@@ -39,7 +39,14 @@ impl Solver<'_> {
                 self.modules.lookups.remove(&name);
                 self.notify(Place::Definitions(name));
             }
-            _ => self.note_change(module),
+            _ => {
+                self.note_change(module);
+                // It may be a module function.
+                if let Some(module) = module.filter(|&module| !self.modules.is_class(module)) {
+                    let singleton = self.modules.singleton(module);
+                    self.note_change(Some(singleton));
+                }
+            }
         }
         let symbol = self.values.one(match name {
             Naming::Exactly(name) => Atom::Symbol(name),

@@ -6,7 +6,7 @@
 //! wherever a value is unknown.
 //!
 //! Invariant: what cannot be followed, such as a lookup by a computed name, keeps the whole core.
-//! A removed path ends in a trap, so a fault here stops a program and does not mislead it.
+//! A fault here shows as a trap where a path was removed, or as a missing method or constant.
 
 mod activations;
 mod arguments;

@@ -99,7 +99,7 @@ impl Modules {
         self.table[module].superclass.is_some() || module == ModuleId::of(Builtin::BasicObject)
     }
 
-    /// Whether it stands for many, none of which the core's start-up defines methods in.
+    /// Whether it stands for many, so that a definition in it is never certain.
     pub fn is_merged(&self, module: ModuleId) -> bool {
         match self.table[module].identity {
             Identity::Mixin
@@ -188,7 +188,8 @@ impl Modules {
             let Module { prepends, includes, .. } = &self.table[module];
             prepends.iter().for_each(|&mixin| self.add_chain(mixin, chain, seen));
             chain.push(module);
-            includes.iter().for_each(|&mixin| self.add_chain(mixin, chain, seen));
+            // A sure mixin is the first to be included, and must hide none of the others.
+            includes.iter().rev().for_each(|&mixin| self.add_chain(mixin, chain, seen));
         }
     }
 }

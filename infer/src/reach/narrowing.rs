@@ -75,17 +75,12 @@ impl Test {
 impl Solver<'_> {
     pub fn answer(&mut self, test: Test, args: &[Value]) -> Value {
         let second = args.get(1).copied().unwrap_or_default();
-        let answers = [(false, Atom::FALSE), (true, Atom::TRUE)];
-        let possible = answers.into_iter().filter_map(|(truth, answer)| {
-            let atoms = self.values.atoms(args[0]);
-            let outcomes = atoms.iter().map(|&atom| self.outcomes(test, atom, second));
-            // Every lookup must be made, so that its method is kept.
-            outcomes
-                .fold(false, |is_possible, one| is_possible | one[usize::from(truth)])
-                .then_some(answer)
-        });
-        let possible: Vec<Atom> = possible.collect();
-        self.values.of(possible)
+        let atoms = self.values.atoms(args[0]);
+        // Every atom must be tested, so that the methods that it looks up are kept.
+        let [may_fail, may_pass] =
+            any_of(atoms.iter().map(|&atom| self.outcomes(test, atom, second)));
+        let answers = [may_fail.then_some(Atom::FALSE), may_pass.then_some(Atom::TRUE)];
+        self.values.of(answers.into_iter().flatten())
     }
 
     /// The variables on the edge for `truth`, or None if it cannot be taken.

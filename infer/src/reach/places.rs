@@ -25,6 +25,8 @@ pub enum Place {
     Frozen(Atom),
     /// Not empty if the module stands for its copies too.
     Copied(ModuleId),
+    /// Not empty if the module has methods of the core's, as the singleton class of ENV does.
+    HoldsCore(ModuleId),
     Once(BodyId, u32),
     /// What a closure holds: its self, and then its captures.
     Capture(BodyId, TaskId, usize),

@@ -48,8 +48,8 @@ pub enum Urgency {
 /// What the program can run of the core.
 #[derive(Default)]
 pub struct Reached {
-    /// For each block of each body that is entered, how many instructions can start. One more than
-    /// it has means that its exit can too.
+    /// For each block of each body that is entered, how many instructions can start. The exit
+    /// counts as one more.
     pub bodies: FxHashMap<BodyId, IdVec<BlockId, usize>>,
     /// The methods that some lookup finds, whether or not they are then entered.
     pub found: FxHashSet<BodyId>,

@@ -50,8 +50,6 @@ module Core
     def self.coroutine_switch(any) = Core.finish_coroutine(any, $!)
     def self.time_format(_) = Core.checked(0, "")
 
-
-
     def self.reserve_slots(any)
       Primitive.get(any, :members) && Primitive.get(any, :keyword_init)
       Primitive.core_method?(any, :hash) && Primitive.core_method?(any, :eql?)

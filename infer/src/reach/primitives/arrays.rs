@@ -62,7 +62,8 @@ impl Solver<'_> {
     fn converted_to_array(&mut self, value: Value) -> Value {
         let is_plain =
             |atom: &Atom| ALWAYS_ESCAPED.contains(atom) && *atom != Atom::of(Builtin::Array);
-        let is_converted = self.is_overridden(self.program.names.find("to_ary"));
+        let is_converted =
+            self.is_overridden(self.program.names.find("to_ary")) || self.catches_missing();
         if self.values.atoms(value).iter().all(is_plain) && !is_converted {
             return self.list_or_array(value);
         }

@@ -40,12 +40,8 @@ impl Solver<'_> {
                 self.mix_all(targets, sources, true);
                 Value::NIL
             }
-            // The copy of a class, or of a singleton class, is merged with its original.
             ("copy_module", &[targets, sources]) => {
-                if self.modules_in(targets).contains(&ModuleId::MIXIN) {
-                    let mixin = self.values.one(Atom::Module(ModuleId::MIXIN));
-                    self.mix_all(mixin, sources, true);
-                }
+                self.copy_module(targets, sources);
                 Value::NIL
             }
             ("own_method_names" | "own_constant_names", &[modules]) => self.names_within(modules),
@@ -57,6 +53,19 @@ impl Solver<'_> {
             ("set_module_name" | "forbid_allocation", _) => Value::NIL,
             _ => return None,
         })
+    }
+
+    /// The copy of a class, or of a singleton class, is merged with its original already.
+    fn copy_module(&mut self, targets: Value, sources: Value) {
+        if !self.modules_in(targets).contains(&ModuleId::MIXIN) {
+            return;
+        }
+        for source in self.modules_in(sources) {
+            if !self.modules.is_class(source) && source != ModuleId::MIXIN {
+                self.mix(ModuleId::MIXIN, source, true);
+                self.join(Place::HoldsCore(ModuleId::MIXIN), Value::UNKNOWN);
+            }
+        }
     }
 
     fn real_classes(&mut self, object: Value) -> Value {
@@ -129,11 +138,14 @@ impl Solver<'_> {
     fn record_classes(&mut self, parents: Value, mixins: Value) -> Value {
         let mut classes = Vec::new();
         for parent in self.modules_in(parents) {
-            let is_record = matches!(self.modules.table[parent].identity, Identity::Record(_));
-            let class = if is_record {
-                parent
-            } else {
-                self.modules.get(Identity::Record(parent), Some(parent))
+            let class = match self.modules.table[parent].identity {
+                Identity::Record(_) => parent,
+                // The program's methods in it take their self to be of that class, and no record.
+                Identity::Descendant(_) => {
+                    self.give_up(Obstacle::Reflection);
+                    parent
+                }
+                _ => self.modules.get(Identity::Record(parent), Some(parent)),
             };
             let singleton = self.modules.singleton(class);
             for mixin in self.modules_in(mixins) {
@@ -186,10 +198,13 @@ impl Solver<'_> {
         self.list_or_array(names)
     }
 
-    /// Gives up if a module may be the core's.
+    /// Gives up if a module may have definitions of the core's.
     pub fn require_own(&mut self, modules: Value) {
-        if !self.modules_in(modules).iter().all(|&module| self.modules.is_merged(module)) {
-            self.give_up(Obstacle::Reflection);
+        for module in self.modules_in(modules) {
+            let holds_core = self.read(Place::HoldsCore(module)) != Value::NONE;
+            if holds_core || !self.modules.is_merged(module) {
+                self.give_up(Obstacle::Reflection);
+            }
         }
     }
 }

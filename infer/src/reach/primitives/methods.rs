@@ -25,7 +25,6 @@ impl Solver<'_> {
                 self.entries_named(modules, names);
                 Value::UNKNOWN
             }
-
             ("is_method_callable", &[object, names, _]) => {
                 let classes = self.dispatch_classes(object);
                 self.entries_named(classes, names);

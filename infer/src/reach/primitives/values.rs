@@ -53,7 +53,8 @@ impl Solver<'_> {
                 self.join(Place::Errors, error);
                 Value::NONE
             }
-            ("hash_lookup", _) => Value::UNKNOWN,
+            // The pattern of a match may be of a subclass, which its flow does not say.
+            ("hash_lookup" | "match_pattern", _) => Value::UNKNOWN,
             ("proc_under" | "proc_recapturing", &[proc, other, ..]) => {
                 self.escape(other);
                 self.escape(proc);

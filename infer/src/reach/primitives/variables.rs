@@ -33,7 +33,9 @@ impl Solver<'_> {
             ("constant_set", &[modules, names, value]) => {
                 let containers = self.modules_in(modules);
                 for name in self.defined_names(names) {
-                    name.map(|name| self.is_ready(name));
+                    if let Some(name) = name {
+                        self.is_ready(name);
+                    }
                     self.set_constant(&containers, name, value);
                 }
                 Some(value)
@@ -65,30 +67,17 @@ impl Solver<'_> {
                 None
             }
             ("store_global", &[names, value]) => {
-                self.names(names)
-                    .into_iter()
-                    .for_each(|name| self.join(Place::Global(name), value));
+                for name in self.names(names) {
+                    self.join(Place::Global(name), value);
+                }
                 Some(Value::NIL)
             }
             ("hook_global", &[names, reader, writer]) => {
-                let value = self.call_proc(reader, Value::NONE, &Given::default());
-                for name in self.names(names) {
-                    self.join(Place::Global(name), value);
-                    if self.read(Place::Assigned(name)) != Value::NONE {
-                        self.escape(writer);
-                    }
-                }
+                self.hook_global(names, reader, writer);
                 Some(Value::NIL)
             }
             ("alias_global", &[new, old]) => {
-                let names = [self.names(new), self.names(old)].concat();
-                for &name in &names {
-                    let value = self.read(Place::Global(name));
-                    names.iter().for_each(|&other| self.join(Place::Global(other), value));
-                    if self.read(Place::Assigned(name)) != Value::NONE {
-                        names.iter().for_each(|&other| self.assign_global(other));
-                    }
-                }
+                self.alias_global(new, old);
                 Some(Value::NIL)
             }
             ("is_global_defined" | "observe_global", &[names, ..]) => {
@@ -96,6 +85,31 @@ impl Solver<'_> {
                 None
             }
             _ => None,
+        }
+    }
+
+    fn hook_global(&mut self, names: Value, reader: Value, writer: Value) {
+        let value = self.call_proc(reader, Value::NONE, &Given::default());
+        for name in self.names(names) {
+            self.join(Place::Global(name), value);
+            if self.read(Place::Assigned(name)) != Value::NONE {
+                self.escape(writer);
+            }
+        }
+    }
+
+    /// Each name comes to have the values and the assignments of the others.
+    fn alias_global(&mut self, new: Value, old: Value) {
+        let names = [self.names(new), self.names(old)].concat();
+        for &name in &names {
+            let value = self.read(Place::Global(name));
+            let is_assigned = self.read(Place::Assigned(name)) != Value::NONE;
+            for &other in &names {
+                self.join(Place::Global(other), value);
+                if is_assigned {
+                    self.assign_global(other);
+                }
+            }
         }
     }
 
