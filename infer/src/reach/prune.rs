@@ -47,6 +47,7 @@ pub fn keep_reached(program: &mut Program, reached: &Reached) {
         };
         settle_guards(body, guard, |name| reached.wanted.contains(&name));
         cut(body, started, trap);
+        read_as_nil(body, |name| reached.hidden.get(&name) == Some(&false));
         tidy(body);
         if is_start_up(body) {
             drop_definitions(body, is_needless);
@@ -123,6 +124,15 @@ fn cut(body: &mut Body, started: &IdVec<BlockId, usize>, trap: PrimitiveId) {
         if count <= block.instrs.len() {
             block.instrs.truncate(count);
             block.exit = Exit::Jump(trap);
+        }
+    }
+}
+
+/// A variable that nothing assigns has no slot, and each read of it would search for one.
+fn read_as_nil(body: &mut Body, is_unassigned: impl Fn(Name) -> bool) {
+    for instr in body.blocks.values_mut().flat_map(|block| &mut block.instrs) {
+        if matches!(instr.op, Op::IvarGet { name, .. } if is_unassigned(name)) {
+            instr.op = Op::Literal(Literal::Nil);
         }
     }
 }

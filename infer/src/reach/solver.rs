@@ -54,6 +54,8 @@ pub struct Reached {
     /// The methods that some lookup finds, whether or not they are then entered.
     pub found: FxHashSet<BodyId>,
     pub wanted: FxHashSet<Name>,
+    /// The hidden variables that are used, and whether anything assigns each.
+    pub hidden: FxHashMap<Name, bool>,
     /// The bodies that the program's own code may lead to, other than by a fatal error.
     pub busy: FxHashSet<BodyId>,
 }

@@ -69,6 +69,7 @@ impl Solver<'_> {
         if !self.is_ready(name) {
             return Value::NONE;
         }
+        self.reached.hidden.entry(name).or_insert(false);
         let mut held = vec![Value::NIL, self.read(Place::Field(None, name))];
         for holder in self.holders(object) {
             // A copy of an object has its fields, and a copy of a class is a descendant.
@@ -86,6 +87,7 @@ impl Solver<'_> {
         if !self.is_hidden(name) {
             return self.escape(value);
         }
+        self.reached.hidden.insert(name, true);
         self.join(Place::Fields(name), value);
         for holder in self.holders(object) {
             self.join(Place::Field(holder, name), value);
