@@ -30,7 +30,7 @@ class Numeric
   end
 
   def singleton_method_added(name)
-    Primitive.remove_method(Primitive.singleton_class(self), name)
+    Primitive.remove_method(Primitive.singleton_class(self), name) if Primitive.symbol?(name)
     raise TypeError, "can't define singleton method \"#{name}\" for #{Core.class_name(self)}"
   end
 

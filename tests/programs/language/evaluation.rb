@@ -3,6 +3,7 @@ def computed(*parts) = parts.join
 total = 1
 eval(computed("total += ", 2))
 p total, eval("total * 2"), eval(computed("[__FILE__, __LINE__]"), nil, "named.rb", 7)
+p eval(computed("(1..3).sum + ", "[4, 5, 6][1..].size"))
 
 def context(secret) = binding
 kept = context(5)
