@@ -275,7 +275,11 @@ Any sp_pass_keywords(Any callee) {
 Void sp_copy_methods(Any target, Any source) {
     SpModule *owner = sp_module(target);
     SP_EACH_ENTRY(entry, &sp_module(source)->methods) {
-        SpMethod *copy = sp_copy_method((SpMethod *)entry->value);
+        const SpMethod *original = (SpMethod *)entry->value;
+        SpMethod *copy = sp_copy_method(original);
+        /* Otherwise reflection on the copy would show the core's helpers. */
+        copy->is_core = original->is_core;
+
         if (copy->lexical != NULL && copy->lexical->cref == sp_module(source)) {
             copy->lexical = sp_new_scope(owner, copy->lexical->outer);
         }
