@@ -12,5 +12,6 @@ pub mod graph;
 pub mod raising;
 pub mod reach;
 pub mod recorded;
+mod sets;
 pub mod signatures;
 pub mod world;

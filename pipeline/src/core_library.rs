@@ -32,8 +32,7 @@ pub fn trim(program: &mut Program, options: &Options, is_open: bool) -> Option<O
 
 pub fn objects(user: &Compilation, cache: &Cache) -> Result<Vec<PathBuf>> {
     if user.program.trimmed_core.is_some() {
-        let units = plan::core_units(&user.context());
-        return units.par_iter().map(|unit| cranelift_object(unit, cache)).collect();
+        return compile(user, cache);
     }
     let Options { infer, check_types, profile, .. } = *user.options;
     let key = Key::of(&(
@@ -45,7 +44,11 @@ pub fn objects(user: &Compilation, cache: &Cache) -> Result<Vec<PathBuf>> {
     ));
     cache.entries(key, || {
         let options = Options { infer, check_types, profile, ..Options::default() };
-        let units = plan::core_units(&Compilation::new(None, &options)?.context());
-        units.par_iter().map(|unit| cranelift_object(unit, cache)).collect()
+        compile(&Compilation::new(None, &options)?, cache)
     })
+}
+
+fn compile(compilation: &Compilation, cache: &Cache) -> Result<Vec<PathBuf>> {
+    let units = plan::core_units(&compilation.context());
+    units.par_iter().map(|unit| cranelift_object(unit, cache)).collect()
 }

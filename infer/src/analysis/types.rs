@@ -1,12 +1,11 @@
 //! Predicted types: small interned sets of atoms.
 
-use rustc_hash::FxHashMap;
 use spinel_frontend::builtins::Builtin;
 use spinel_frontend::id_type;
-use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::Name;
 
 use super::InstanceId;
+use crate::sets::Sets;
 use crate::world::{ClassId, World};
 
 id_type!(Type, "t");
@@ -91,27 +90,18 @@ impl Type {
 }
 
 pub struct Types {
-    sets: IdVec<Type, Box<[Atom]>>,
-    by_atoms: FxHashMap<Box<[Atom]>, Type>,
-    joins: FxHashMap<(Type, Type), Type>,
+    sets: Sets<Type, Atom>,
 }
 
 impl Default for Types {
     fn default() -> Self {
-        let mut types = Types {
-            sets: IdVec::default(),
-            by_atoms: FxHashMap::default(),
-            joins: FxHashMap::default(),
-        };
-        types.of([]);
-        types.of([Atom::Any]);
-        types
+        Types { sets: Sets::starting_with(&[&[], &[Atom::Any]]) }
     }
 }
 
 impl Types {
     pub fn atoms(&self, of: Type) -> &[Atom] {
-        &self.sets[of]
+        self.sets.items(of)
     }
 
     /// The distinct kinds, in order.
@@ -131,12 +121,7 @@ impl Types {
     }
 
     pub fn of(&mut self, atoms: impl IntoIterator<Item = Atom>) -> Type {
-        let atoms = capped(atoms.into_iter().collect());
-        self.by_atoms.get(&atoms[..]).copied().unwrap_or_else(|| {
-            let id = self.sets.push(atoms[..].into());
-            self.by_atoms.insert(atoms.into(), id);
-            id
-        })
+        self.sets.intern(&capped(atoms.into_iter().collect()))
     }
 
     pub fn filter(&mut self, of: Type, keep: impl Fn(Atom) -> bool) -> Type {
@@ -163,12 +148,12 @@ impl Types {
         if left == Type::EMPTY {
             return right;
         }
-        self.joins.get(&(left, right)).copied().unwrap_or_else(|| {
+        self.sets.unions.get(&(left, right)).copied().unwrap_or_else(|| {
             // A type that is full takes no more, so that joining always comes to an end.
             let is_full = self.atoms(left).len() >= MAX_ATOMS;
             let added = if is_full { Type::ANY } else { right };
             let joined = self.of([self.atoms(left), self.atoms(added)].concat());
-            self.joins.insert((left, right), joined);
+            self.sets.unions.insert((left, right), joined);
             joined
         })
     }

@@ -1,6 +1,6 @@
 //! What has escaped: whatever may turn up where a value is unknown.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use spinel_frontend::builtins::Builtin;
 
@@ -60,7 +60,7 @@ impl Solver<'_> {
     }
 
     /// The atoms, with what has escaped in place of the unknown.
-    pub fn expand(&mut self, value: Value) -> Rc<[Atom]> {
+    pub fn expand(&mut self, value: Value) -> Arc<[Atom]> {
         let mut all = self.expand_classes(value);
         if self.values.has(all, Atom::Unknown) {
             let escaped = self.read(Place::Escaped);

@@ -1,16 +1,15 @@
 //! Abstract values: interned sets of atoms.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use spinel_frontend::builtins::Builtin;
 use spinel_frontend::hir::{BodyId, Var};
 use spinel_frontend::id_type;
-use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::Name;
 
 use super::modules::ModuleId;
 use super::solver::TaskId;
+use crate::sets::Sets;
 
 /// The C runtime makes these, with no primitive to show it.
 pub const ALWAYS_ESCAPED: [Atom; 11] = [
@@ -82,41 +81,31 @@ impl Value {
 }
 
 pub struct Values {
-    sets: IdVec<Value, Rc<[Atom]>>,
-    ids: FxHashMap<Rc<[Atom]>, Value>,
-    unions: FxHashMap<(Value, Value), Value>,
+    sets: Sets<Value, Atom>,
     /// A set with the unknown in it is just that. The atoms that it lost are here, and must escape.
     pub absorbed: Vec<Atom>,
 }
 
 impl Values {
     pub fn new() -> Self {
-        let mut values = Values {
-            sets: IdVec::default(),
-            ids: FxHashMap::default(),
-            unions: FxHashMap::default(),
-            absorbed: Vec::new(),
-        };
-        for atoms in [&[][..], &[Atom::Unknown], &[Atom::NIL], &[Atom::OwnMethod]] {
-            values.intern(atoms);
-        }
-        values
+        let sets = Sets::starting_with(&[&[], &[Atom::Unknown], &[Atom::NIL], &[Atom::OwnMethod]]);
+        Values { sets, absorbed: Vec::new() }
     }
 
-    pub fn atoms(&self, value: Value) -> Rc<[Atom]> {
-        self.sets[value].clone()
+    pub fn atoms(&self, value: Value) -> Arc<[Atom]> {
+        self.sets.items(value).clone()
     }
 
     pub fn has(&self, value: Value, atom: Atom) -> bool {
-        self.sets[value].binary_search(&atom).is_ok()
+        self.sets.items(value).binary_search(&atom).is_ok()
     }
 
     pub fn sole(&self, value: Value) -> Option<Atom> {
-        self.sets[value].first().copied().filter(|_| self.sets[value].len() == 1)
+        self.sets.items(value).first().copied().filter(|_| self.sets.items(value).len() == 1)
     }
 
     pub fn one(&mut self, atom: Atom) -> Value {
-        self.intern(&[atom])
+        self.sets.intern(&[atom])
     }
 
     pub fn of(&mut self, atoms: impl IntoIterator<Item = Atom>) -> Value {
@@ -128,7 +117,7 @@ impl Values {
             self.absorbed.extend(&atoms[1..]);
             return Value::UNKNOWN;
         }
-        self.intern(&atoms)
+        self.sets.intern(&atoms)
     }
 
     pub fn with(&mut self, value: Value, atom: Atom) -> Value {
@@ -137,19 +126,19 @@ impl Values {
     }
 
     pub fn filter(&mut self, value: Value, keeps: impl FnMut(&Atom) -> bool) -> Value {
-        let kept: Vec<Atom> = self.sets[value].iter().copied().filter(keeps).collect();
-        self.intern(&kept)
+        let kept: Vec<Atom> = self.sets.items(value).iter().copied().filter(keeps).collect();
+        self.sets.intern(&kept)
     }
 
     pub fn union(&mut self, left: Value, right: Value) -> Value {
         if left == right || right == Value::NONE {
             return left;
         }
-        if let Some(&known) = self.unions.get(&(left, right)) {
+        if let Some(&known) = self.sets.unions.get(&(left, right)) {
             return known;
         }
-        let both = self.of([&*self.sets[left], &*self.sets[right]].concat());
-        self.unions.insert((left, right), both);
+        let both = self.of([&self.sets.items(left)[..], &self.sets.items(right)[..]].concat());
+        self.sets.unions.insert((left, right), both);
         both
     }
 
@@ -165,13 +154,5 @@ impl Values {
 
     pub fn union_all(&mut self, values: impl IntoIterator<Item = Value>) -> Value {
         values.into_iter().fold(Value::NONE, |all, value| self.union(all, value))
-    }
-
-    fn intern(&mut self, atoms: &[Atom]) -> Value {
-        self.ids.get(atoms).copied().unwrap_or_else(|| {
-            let value = self.sets.push(atoms.into());
-            self.ids.insert(self.sets[value].clone(), value);
-            value
-        })
     }
 }
