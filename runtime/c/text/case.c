@@ -79,8 +79,29 @@ static void append_folded(SpString *out, uint32_t code) {
     }
 }
 
+/* A title-case letter stands for a capital and a small one. Returns false for any other. */
+static bool append_swapped_title(SpString *out, uint32_t code) {
+    uint32_t upper[3], lower[3];
+    if (title_of_digraph(code) == code) {
+        /* Ž, J, J and Z follow D, L, N and D. */
+        sp_append_char(out, code == 0x1c8 ? 'l' : code == 0x1cb ? 'n' : 'd');
+        sp_append_char(out, code == 0x1c5 ? 0x17d : code == 0x1f2 ? 'Z' : 'J');
+        return true;
+    }
+    sp_native_downcase(code, lower);
+    if (lower[0] == code || sp_native_upcase(code, upper) != 2) {
+        return false;
+    }
+    append_mapped(out, sp_native_downcase, upper[0]);
+    sp_append_char(out, upper[1]);
+    return true;
+}
+
 static void append_unicode(SpString *out, Mapping mapping, uint32_t code, bool turkic) {
     if (mapping == SWAPCASE) {
+        if (append_swapped_title(out, code)) {
+            return;
+        }
         mapping = sp_native_properties(code) & SP_UNICODE_UPPERCASE ? DOWNCASE : UPCASE;
     }
     bool lowers = mapping == DOWNCASE || mapping == FOLD;

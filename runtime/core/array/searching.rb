@@ -131,7 +131,8 @@ class Array
   def bsearch_index
     return Core.enumerator(self, :bsearch_index) unless block_given?
 
-    Core.bisect(0, Primitive.array_size(self)) { |index| yield Primitive.array_entry(self, index) }
+    size = Primitive.array_size(self)
+    Core.bisect(0, size, false) { |index| yield Primitive.array_entry(self, index) }
   end
 
   def min(count = nil, &)
@@ -269,10 +270,11 @@ module Core
   end
 
   # Binary search of the Integers from `low` up to `high`, in either of bsearch's modes.
-  def self.bisect(low, high)
+  # `high` is excluded. Of two middles, an Array tries the upper and a Range mostly the lower.
+  def self.bisect(low, high, is_range)
     found = nil
     while low < high
-      middle = low + ((high - low) >> 1)
+      middle = is_range ? range_middle(low - 1, high) : low + ((high - low) >> 1)
       verdict = yield middle
       if Primitive.same?(verdict, true)
         found = high = middle
@@ -285,6 +287,12 @@ module Core
       end
     end
     found
+  end
+
+  def self.range_middle(below, above)
+    sum = below + above
+    rounds_up = below < 0 && above >= 0 && sum < 0 && above.bit_length < 64
+    (rounds_up ? sum + 1 : sum) >> 1
   end
 
   def self.bisection_side(verdict)

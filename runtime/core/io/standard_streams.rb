@@ -60,11 +60,8 @@ module Kernel
   end
 
   def p(*objects)
-    objects.each do |object|
-      $stdout.write(Core.inspect_of(object))
-      $stdout.write("\n")
-    end
-    $stdout.flush if Primitive.kind_of?($stdout, File)
+    objects.each { |object| Core.write_line($stdout, Core.inspect_of(object)) }
+    $stdout.__flush_writes if Primitive.kind_of?($stdout, IO) && !objects.empty?
     objects.size > 1 ? objects : objects.first
   end
 

@@ -93,11 +93,17 @@ class IO
     return @writer.__write(text) if @writer
     return 0 if text.empty?
 
-    __check_writable
+    fd = @fd
+    __check_writable unless fd && @writable
     text = __encode(text) if @external || @newline
-    @fd == 1 ? __check_stdout(Primitive.stdout_write(text)) : __buffer(text)
+    if Primitive.same?(fd, 1)
+      result = Primitive.stdout_write(text)
+      __check_stdout(result) unless Primitive.same?(result, 0)
+    else
+      __buffer(text)
+    end
     __flush_writes if @sync || @is_terminal
-    text.bytesize
+    Primitive.string_bytesize(text)
   end
 
   def __encode(text)
@@ -177,12 +183,34 @@ module Core
   end
 
   def self.put_text(stream, text)
-    write_to(stream, text)
-    write_to(stream, "\n") unless text.getbyte(-1) == 10
+    return write_to(stream, "\n") if text.empty?
+
+    text.getbyte(-1) == 10 ? write_to(stream, text) : write_line(stream, text)
+  end
+
+  # A `write` that can take the text and the newline together is given both.
+  def self.write_line(stream, text)
+    if writes_directly?(stream)
+      stream.__write(text)
+      stream.__write("\n")
+    elsif takes_one?(stream, :write)
+      stream.write(text)
+      stream.write("\n")
+    else
+      stream.write(text, "\n")
+    end
+  end
+
+  def self.takes_one?(object, name)
+    method = Primitive.find_method(Primitive.dispatch_class(object), name)
+    method && Primitive.callee_arity(method, true) == 1
   end
 
   def self.write_to(stream, object)
-    is_direct = Primitive.core_method?(stream, :write) && Primitive.kind_of?(stream, IO)
-    is_direct ? stream.__write(as_string(object)) : stream.write(object)
+    writes_directly?(stream) ? stream.__write(as_string(object)) : stream.write(object)
+  end
+
+  def self.writes_directly?(stream)
+    Primitive.core_method?(stream, :write) && Primitive.kind_of?(stream, IO)
   end
 end

@@ -185,7 +185,7 @@ class Range
 
     low = @begin || __bracket(@end, -1, &)
     high = @end ? __last_integer : __bracket(@begin, 1, &)
-    Core.bisect(low, high + 1, &)
+    Core.bisect(low, high + 1, true, &)
   end
 
   # Goes ever further in one direction until it has passed what the block seeks.
@@ -205,7 +205,7 @@ class Range
     low = __float_rank(@begin ? Core.to_float(@begin) : -Float::INFINITY)
     high = __float_rank(@end ? Core.to_float(@end) : Float::INFINITY)
     high += 1 unless @exclude_end
-    rank = Core.bisect(low, high) { |middle| yield __ranked_float(middle) }
+    rank = Core.bisect(low, high, true) { |middle| yield __ranked_float(middle) }
     rank && __ranked_float(rank)
   end
 

@@ -99,3 +99,14 @@ def slices_while_storing(list)
 end
 p slices_while_storing(Array.new(200, 0)), (1..300).to_a.push(nil, 1).dup.compact!.size
 p [3, 1, 3, 2.0] & [*1..20], [3, 1, 3, 2.0] & [1, 2, 3]
+
+[1, 8, 64, 65, 100, 135, 136, 199].each do |count|
+  rotated = (0...200).to_a.rotate!(count)
+  p [rotated.first, rotated.last, rotated == (0...200).to_a.then { it.drop(count) + it.take(count) }]
+end
+
+[0..9, 0...9, -9..-2, -5..2, -4..2, 0..(2**70 + 1), (-2**70)...(2**70), 0.0...10.0].each do |range|
+  tried = []
+  range.bsearch { (tried << it).size > 2 ? 0 : 1 }
+  p tried
+end

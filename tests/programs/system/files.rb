@@ -41,3 +41,22 @@ p(IO.popen(%w[tr a-z A-Z], "r+") { |pipe| (pipe << "quiet").close_write || pipe.
 trap("USR1") { puts "signalled" }
 Process.kill("USR1", Process.pid)
 pp({ numbers: (1..30).to_a, nested: { words: %w[alpha beta gamma] * 4 } })
+
+# `puts` and `p` give a line to `write` in one call, if it can take two arguments.
+many = Class.new { def write(*texts) = STDOUT.puts(texts.inspect) }
+one = Class.new { def write(text) = STDOUT.puts(text.inspect) }
+[many, one].each do |writer|
+  $stdout = writer.new
+  puts "a", ["b\n", 1], nil
+  p 1, :a
+ensure
+  $stdout = STDOUT
+end
+
+IO.pipe do |reader, writer|
+  writer.sync = false
+  $stdout = writer
+  p :flushed
+  $stdout = STDOUT
+  p reader.read_nonblock(100)
+end

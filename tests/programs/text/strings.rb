@@ -52,3 +52,5 @@ packed = [1, -2, 3, 1.5, "ab", "hello", 0x20ac, 300, "1f"].pack("Cs>Q<Ga3m0UwH2"
 p packed, packed.unpack("Cs>Q<GZ3a8UwH2"), ["a=é\n"].pack("M").unpack1("M"), ["abcd"].pack("u")
 
 p "a\\b1".delete("\\1"), "a-b".tr("a\\-b", "123")
+
+p "ǅǈǋǲ ᾈᾼῼ ᾀßİ".swapcase
