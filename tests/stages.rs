@@ -219,6 +219,22 @@ fn a_fast_loop_leaves_bignums_to_the_original() {
 }
 
 #[test]
+fn an_inner_loop_shares_a_fast_copy_only_if_it_just_computes() {
+    let loops = |inner: &str| {
+        let turn = format!("n = n * 3 + 1; {inner} while n > 0; sum += n");
+        let subject = format!("def subject(list); sum = 0; list.each {{ |n| {turn} }}; sum; end");
+        inspect(&repeated(&subject, "subject([n] * n)"), |_, function| {
+            let graph = function.graph();
+            assert!(graph.is_reducible());
+            graph.order.iter().filter(|&&block| graph.is_loop_header(block)).count()
+        })
+    };
+    // The two originals, and a copy of both or of only the inner one.
+    assert_eq!(loops("n = n / 2 - 1"), 4);
+    assert_eq!(loops("n -= list.size"), 3);
+}
+
+#[test]
 fn a_fast_loop_tests_once_for_freezing_unless_it_may_freeze() {
     let tests_each_turn = |more: &str| {
         let subject =

@@ -33,6 +33,11 @@ pub(super) fn add_fast_copy(
         copier.blocks.insert(fork, copier.blocks[&start]);
     }
     originals.iter().for_each(|&block| copier.copy_block(block));
+    for block in &stretch.blocks {
+        if let Some(&header) = stretch.restarts.get(block) {
+            copier.restart_on_leaving(*block, header);
+        }
+    }
     let copies: Vec<BlockId> = originals.iter().map(|block| copier.blocks[block]).collect();
     let twins = originals.iter().flat_map(|&block| copier.twins_in(block)).collect();
 
@@ -87,6 +92,25 @@ impl<'a> Copier<'a> {
             }
             Exit::Return(_) => Exit::Return(args[0]),
             Exit::Unreachable => Exit::Unreachable,
+        }
+    }
+
+    /// Makes the ways from a block's copy to the original go to the start of its inner loop.
+    fn restart_on_leaving(&mut self, block: BlockId, header: BlockId) {
+        let args = self.rename(&self.function.blocks[header].params);
+        let restart = self.function.blocks.push(Block::jumping(header, args, true));
+        let original = self.function.blocks[block].exit.clone();
+        let leaves = |target| !self.blocks.contains_key(&target);
+        match (original, &mut self.function.blocks[self.blocks[&block]].exit) {
+            (Exit::Jump(target, _), exit) if leaves(target) => {
+                *exit = Exit::Jump(restart, Vec::new());
+            }
+            (original, Exit::Branch { then, otherwise, .. }) => {
+                for (target, copy) in original.targets().zip([then, otherwise]) {
+                    *copy = if leaves(target) { restart } else { *copy };
+                }
+            }
+            _ => {}
         }
     }
 

@@ -3,6 +3,9 @@
 //! A failed guard leads to cold code, which rejoins the hot path with a value of any type. So the
 //! next use must test again. Cold code never rejoins the fast copy: it goes on in the original,
 //! until the next turn or stretch. In the copy, `prove` then settles most tests.
+//!
+//! An inner loop that only computes goes in the copy of the loop around it. A guard that fails
+//! there starts that inner turn afresh in the original, so every loop keeps a single way in.
 
 mod copy;
 mod detours;
@@ -10,10 +13,12 @@ mod hoist;
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spinel_frontend::ids::IdVec;
+use spinel_frontend::primitives::Effect;
 use spinel_infer::graph::Graph;
 
+use super::memory::Area;
 use super::ssa::{Variables, split_critical_edges};
 use super::uses::uses;
 use crate::Context;
@@ -32,6 +37,8 @@ const LEAST_REJOININGS_WITHOUT_LOOP: usize = 5;
 struct Stretch {
     blocks: Vec<BlockId>,
     is_loop: bool,
+    /// For each block of an inner loop, the start of the outermost such loop.
+    restarts: FxHashMap<BlockId, BlockId>,
 }
 
 impl Stretch {
@@ -64,9 +71,10 @@ fn add_fast_copies(
     graph: &Graph<BlockId>,
     depths: &IdVec<BlockId, u32>,
 ) {
-    let mut stretches = stretches(function, graph);
+    let mut stretches = stretches(context, function, graph);
     stretches.retain(|stretch| depths[stretch.blocks[0]] > 0 || function.effort == Effort::Lavish);
-    stretches.sort_by_key(|stretch| Reverse(depths[stretch.blocks[0]]));
+    stretches
+        .sort_by_cached_key(|stretch| Reverse(stretch.blocks.iter().map(|&id| depths[id]).max()));
     let mut copied = 0;
     stretches.retain(|stretch| {
         let fits = copied + stretch.blocks.len() <= MOST_COPIED;
@@ -84,7 +92,7 @@ fn add_fast_copies(
     }
 }
 
-fn stretches(function: &Function, graph: &Graph<BlockId>) -> Vec<Stretch> {
+fn stretches(context: &Context, function: &Function, graph: &Graph<BlockId>) -> Vec<Stretch> {
     let is_hot = |id: &BlockId| !function.blocks[*id].is_cold;
     let mut stretches: Vec<Stretch> = Vec::new();
     let mut owners: IdVec<BlockId, Option<usize>> = IdVec::filled(None, function.blocks.len());
@@ -103,25 +111,45 @@ fn stretches(function: &Function, graph: &Graph<BlockId>) -> Vec<Stretch> {
             owners[id] = Some(index);
             continue;
         }
-        let innermost = innermost_loop(function, graph, id);
-        let stretch =
-            Stretch { is_loop: innermost.is_some(), blocks: innermost.unwrap_or(vec![id]) };
+        let stretch = whole_loop(context, function, graph, id).unwrap_or(Stretch {
+            blocks: vec![id],
+            is_loop: false,
+            restarts: FxHashMap::default(),
+        });
         stretch.blocks.iter().for_each(|&block| owners[block] = Some(stretches.len()));
         stretches.push(stretch);
     }
     stretches
 }
 
-/// The hot blocks of the loop that starts here, unless they hold another or are too many.
-fn innermost_loop(
+/// The loop that starts here, unless it is too large, or holds another that is better off with a
+/// copy of its own.
+fn whole_loop(
+    context: &Context,
     function: &Function,
     graph: &Graph<BlockId>,
     start: BlockId,
-) -> Option<Vec<BlockId>> {
-    let mut blocks = graph.is_loop_header(start).then(|| graph.loop_of(start))?;
-    blocks.retain(|&block| !function.blocks[block].is_cold);
-    let holds_another = blocks[1..].iter().any(|&block| graph.is_loop_header(block));
-    (!holds_another && blocks.len() <= LARGEST_STRETCH).then_some(blocks)
+) -> Option<Stretch> {
+    let hot_blocks = |header| {
+        let mut blocks = graph.loop_of(header);
+        blocks.retain(|&block| !function.blocks[block].is_cold);
+        blocks
+    };
+    let blocks = graph.is_loop_header(start).then(|| hot_blocks(start));
+    let blocks = blocks.filter(|blocks| blocks.len() <= LARGEST_STRETCH)?;
+    let mut restarts = FxHashMap::default();
+    for &inner in blocks[1..].iter().filter(|&&block| graph.is_loop_header(block)) {
+        for block in hot_blocks(inner) {
+            restarts.entry(block).or_insert(inner);
+        }
+    }
+    let only_computes =
+        |inst: &Inst| inst.op.effect(context) == Effect::Reads && Area::read_by(&inst.op).is_none();
+    let mut inner_insts = restarts.keys().flat_map(|&block| &function.blocks[block].insts);
+    let may_restart = inner_insts.all(only_computes);
+    let stretch = Stretch { blocks, is_loop: true, restarts };
+    let may_nest = || may_restart && is_worth_copying(context, function, graph, &stretch);
+    (stretch.restarts.is_empty() || may_nest()).then_some(stretch)
 }
 
 fn is_worth_copying(
@@ -170,6 +198,9 @@ fn test_for_overflow(function: &mut Function, stretch: &mut Stretch) {
         let test = Test::Is(Kinds::FIXNUM);
         function.blocks[id].exit = Exit::Branch { test, args, then, otherwise };
         stretch.blocks.insert(position, then);
+        if let Some(&restart) = stretch.restarts.get(&id) {
+            stretch.restarts.insert(then, restart);
+        }
     }
 }
 
