@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use spinel_frontend::blame::Blame;
 use spinel_frontend::hir::{BodyId, BodyKind};
 
-use spinel_infer::analysis::InstanceId;
+use spinel_infer::analysis::{Heat, InstanceId};
 
 use crate::build::{Convention, build};
 use crate::ir::{Function, FunctionKey, Op};
@@ -22,6 +22,7 @@ use crate::{Context, passes};
 const MAX_ENTRIES: usize = 8;
 /// A larger program has this many blocks of its hottest functions, and the rest are minor.
 const MAJOR_BLOCKS: usize = 16_000;
+const SMALL_BLOCKS: usize = 256;
 /// Each unit has its own names and premises, which start-up registers, so the core has few.
 const CORE_UNITS: usize = 8;
 const TRIMMED_CORE_UNITS: usize = 2;
@@ -84,7 +85,11 @@ fn mark_minor(context: &Context, functions: &mut [Function]) {
         return;
     }
     let heat_of = |function: &Function| match function.key {
-        FunctionKey::Specialised(id) => Some((function.effort, context.heats[id])),
+        FunctionKey::Specialised(id) => {
+            // A small function takes little of the budget, and so need not be as hot.
+            let size = function.blocks.len().min(SMALL_BLOCKS);
+            Some(context.heats[id]? - size.ilog2() as Heat)
+        }
         _ => None,
     };
     functions.sort_by_key(|function| (Reverse(heat_of(function)), function.key));

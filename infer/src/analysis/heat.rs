@@ -1,5 +1,6 @@
 //! Guesses how often each instance runs, from the loops, recursion and branches on the way to it.
 
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use spinel_frontend::hir::{BlockId, Body, BodyKind, Op};
@@ -29,6 +30,7 @@ impl Analysis {
     pub fn heats(&self, program: &Program, flows: &Flows) -> IdVec<InstanceId, Option<Heat>> {
         let mut heats = IdVec::filled(None, self.instances.len());
         let mut visits = IdVec::filled(0, self.instances.len());
+        let mut calls = IdVec::filled(Vec::new(), self.instances.len());
         let of_root = |&root: &InstanceId| match program.bodies[self.instances[root].body].kind {
             BodyKind::File => (0, root),
             _ => (LOOP, root),
@@ -53,9 +55,14 @@ impl Analysis {
             }
             heats[id] = hottest;
             visits[id] += 1;
-            for (callee, change) in self.changes_of_heat(program, instance, &blocks) {
-                pending.extend((callee != id).then_some((heat + change, callee)));
-            }
+            let changes = self.changes_of_heat(program, instance, &blocks).into_iter();
+            let others = changes.filter(|&(callee, _)| callee != id);
+            calls[id] = others.map(|(callee, change)| (heat + change, callee)).collect();
+            pending.extend(&calls[id]);
+        }
+        for (id, bonus) in bonuses(calls.values().flatten()) {
+            let is_counted = flows.recorded.contains_key(&self.instances[id].body);
+            heats[id] = heats[id].map(|heat| if is_counted { heat } else { heat + bonus });
         }
         heats
     }
@@ -96,6 +103,18 @@ impl Analysis {
         }
         changes
     }
+}
+
+/// How much hotter all its calls make each instance than the hottest does alone.
+fn bonuses<'a>(calls: impl Iterator<Item = &'a (Heat, InstanceId)>) -> Vec<(InstanceId, Heat)> {
+    let mut calls: Vec<_> = calls.map(|&(heat, callee)| (callee, Reverse(heat))).collect();
+    calls.sort_unstable();
+    let bonus = |calls: &[(InstanceId, Reverse<Heat>)]| {
+        let (callee, Reverse(hottest)) = calls[0];
+        let shares = calls.iter().map(|(_, Reverse(heat))| f64::from(heat - hottest).exp2());
+        (callee, shares.sum::<f64>().log2() as Heat)
+    };
+    calls.chunk_by(|one, next| one.0 == next.0).map(bonus).collect()
 }
 
 /// Takes each way of a branch to be as likely as the other, and each loop to end.

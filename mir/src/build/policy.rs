@@ -35,6 +35,7 @@ const MAX_FRUGAL_ARMS: usize = 2;
 
 /// The greatest weight of a core method that is inlined.
 const TINY_CORE: u32 = 5;
+const TINY_HOT_CORE: u32 = 8;
 const SMALL_CORE: u32 = Instance::LIGHT_CORE;
 const FRUGAL_ITERATOR: u32 = 24;
 const ITERATOR: u32 = 120;
@@ -194,6 +195,7 @@ impl Builder<'_> {
         }
         if let Some(facts) = facts {
             let limit = match (is_roomy, takes_closure) {
+                (false, false) if self.effort == Effort::Lavish => TINY_HOT_CORE,
                 (false, false) => TINY_CORE,
                 (true, false) => SMALL_CORE,
                 (false, true) => FRUGAL_ITERATOR,
