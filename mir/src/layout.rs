@@ -16,6 +16,7 @@ pub const FIXNUM_MIN: i64 = -(1 << 62);
 pub const CLASS_ID_HIDDEN: u32 = 0;
 pub const CLASS_ID_NEVER: u64 = 1;
 pub const SHAPE_KEYWORDS: u64 = 1 << 32;
+pub const SPREAD_WORDS: u32 = 8;
 
 pub const fn fixnum(number: i64) -> u64 {
     ((number as u64) << 1) | 1

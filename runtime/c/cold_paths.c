@@ -28,10 +28,6 @@ SpValue sp_new_closure(const SpBody *body, uint64_t flags, const SpValue *parts)
 }
 
 /* What is left to forward once `required` arguments are taken. */
-const SpValue *sp_forwarded_args(const SpValue *args, uint64_t required) {
-    return required > 0 ? args + required : args;
-}
-
 SpShape sp_forwarded_shape(SpShape shape, uint64_t required) {
     return (uint32_t)shape > required ? shape - required : 0;
 }

@@ -11,7 +11,7 @@ use super::cursor::{Join, Odds};
 use super::frame::{Activation, Frame};
 use crate::decisions::Decision;
 use crate::ir::{Const, Op, Test, Value};
-use crate::layout::{self, SHAPE_KEYWORDS, call_flags, sequence, thread};
+use crate::layout::{self, SHAPE_KEYWORDS, SPREAD_WORDS, call_flags, thread};
 use crate::proof::{Kinds, Proof};
 
 #[derive(Clone)]
@@ -150,7 +150,7 @@ impl<'a> Builder<'a> {
         self.collect("sp_spread", known.positional, &[array, hash.or(named).unwrap_or(none)], none)
     }
 
-    /// Calls a runtime function that gathers arguments in an Array and writes their shape back.
+    /// Calls a runtime function that gathers arguments, with an `SpSpread` of this shape.
     fn collect(
         &mut self,
         function: &'static str,
@@ -158,13 +158,12 @@ impl<'a> Builder<'a> {
         more: &[Value],
         shape: Value,
     ) -> Passed {
-        let shape = self.emit(Op::Pack(leading.len() as u32), vec![shape]);
-        let args = [&self.pack(leading), more, &[shape]].concat();
-        let array = self.emit(Op::Runtime(function, Effect::Writes), args);
-        Passed::Packed([
-            self.emit(Op::Load(sequence::ITEMS), vec![array]),
-            self.emit(Op::Load(0), vec![shape]),
-        ])
+        let first = leading.len() as u32;
+        let spread = self.emit(Op::Pack(first), vec![shape]);
+        let room = self.emit(Op::Reserve(first, SPREAD_WORDS), Vec::new());
+        let args = [&self.pack(leading), more, &[room]].concat();
+        let address = self.emit(Op::Runtime(function, Effect::Writes), args);
+        Passed::Packed([address, self.emit(Op::Load(0), vec![spread])])
     }
 
     fn keyword_hash(&mut self, keywords: &[(Name, Value)]) -> Value {

@@ -147,17 +147,11 @@ impl Builder<'_> {
         let [address, shape] = [Proof::ANY; 2].map(|proof| self.param(proof));
         let [block, callee] = [BLOCK_OR_NIL, Proof::ANY].map(|proof| self.param(proof));
         let params = &self.context.body(id).params;
-        let mut forwarded = [address, shape];
-        let mut slots = Vec::new();
-        if !params.forwards || !params.required.is_empty() {
-            slots = self.bind(params, callee, address, shape);
+        if !params.forwards {
+            let slots = self.bind(params, callee, address, shape);
+            return (Inputs { this, callee, block, slots }, Passed::default());
         }
-        if params.forwards && !slots.is_empty() {
-            let taken = self.function.raw(slots.len() as u64);
-            forwarded = [("sp_forwarded_args", address), ("sp_forwarded_shape", shape)].map(
-                |(name, given)| self.emit(Op::Runtime(name, Effect::Reads), vec![given, taken]),
-            );
-        }
+        let (slots, forwarded) = self.bind_leading(params.required.len(), callee, address, shape);
         (Inputs { this, callee, block, slots }, Passed::Packed(forwarded))
     }
 
@@ -176,9 +170,6 @@ impl Builder<'_> {
     }
 
     fn bind(&mut self, params: &Params, callee: Value, address: Value, shape: Value) -> Vec<Value> {
-        let load = |this: &mut Self, from, index: usize| {
-            this.emit(Op::Load(index as i32 * WORD), vec![from])
-        };
         let mut bound = Join::default();
         let shapes = fast_shapes(params, self.context.body(self.function.body).kind);
         let tried = if self.function.is_optimised { MAX_FAST_SHAPES } else { 1 };
@@ -187,19 +178,60 @@ impl Builder<'_> {
             let expected = self.function.raw(count as u64);
             self.require(Test::Same, &[shape, expected], Odds::Even, &mut other);
             let slots = sources.iter().map(|source| match source {
-                Source::Argument(index) => load(self, address, *index),
+                Source::Argument(index) => self.word_at(address, *index),
                 _ => self.function.immediate(crate::layout::UNDEFINED),
             });
             let slots = slots.collect();
             self.arrive(&mut bound, slots);
             self.meet(other);
         }
-        let count = params.slots().count();
-        let area = self.emit(Op::Reserve(0, count as u32), Vec::new());
-        self.runtime("sp_bind", vec![callee, address, shape, area]);
-        let slots = (0..count).map(|index| load(self, area, index)).collect();
+        let slots = self.bind_in_runtime(params.slots().count(), callee, address, shape);
         self.arrive(&mut bound, slots);
         self.meet(bound)
+    }
+
+    /// The slots of a body that forwards all but `count` arguments, and what it forwards.
+    fn bind_leading(
+        &mut self,
+        count: usize,
+        callee: Value,
+        address: Value,
+        shape: Value,
+    ) -> (Vec<Value>, [Value; 2]) {
+        if count == 0 {
+            return (Vec::new(), [address, shape]);
+        }
+        let (mut bound, mut other) = (Join::default(), Join::default());
+        self.require(Test::Gives(count as u32), &[shape], Odds::Likely, &mut other);
+        let mut values: Vec<Value> = (0..count).map(|index| self.word_at(address, index)).collect();
+        values.push(self.emit(Op::Offset(-(count as i32)), vec![shape]));
+        self.arrive(&mut bound, values);
+
+        self.meet(other);
+        let mut values = self.bind_in_runtime(count, callee, address, shape);
+        let args = vec![shape, self.function.raw(count as u64)];
+        values.push(self.emit(Op::Runtime("sp_forwarded_shape", Effect::Reads), args));
+        self.arrive(&mut bound, values);
+
+        let mut slots = self.meet(bound);
+        let shape = slots.pop().expect("the shape follows the slots");
+        (slots, [self.emit(Op::Offset(count as i32 * WORD), vec![address]), shape])
+    }
+
+    fn bind_in_runtime(
+        &mut self,
+        count: usize,
+        callee: Value,
+        address: Value,
+        shape: Value,
+    ) -> Vec<Value> {
+        let area = self.emit(Op::Reserve(0, count as u32), Vec::new());
+        self.runtime("sp_bind", vec![callee, address, shape, area]);
+        (0..count).map(|index| self.word_at(area, index)).collect()
+    }
+
+    fn word_at(&mut self, address: Value, index: usize) -> Value {
+        self.emit(Op::Load(index as i32 * WORD), vec![address])
     }
 
     fn run_inputs(&mut self, inputs: Inputs, forwarded: Passed, instance: Option<InstanceId>) {
@@ -298,8 +330,7 @@ pub(super) fn kind_test(context: &Context, kind: Kind) -> Test {
 /// The argument counts that bind by moves alone, whether the body runs as a proc or a lambda.
 fn fast_shapes(params: &Params, kind: BodyKind) -> Vec<(usize, Vec<Source<usize>>)> {
     let least = params.required.len() + params.post.len();
-    let forwarded = if params.forwards { MAX_FAST_SHAPES } else { 0 };
-    let plans = (least..=least + params.optional.len() + forwarded).filter_map(|count| {
+    let plans = (least..=least + params.optional.len()).filter_map(|count| {
         let args = Arguments { positional: (0..count).collect(), keywords: Vec::new() };
         let slots = binding::plan(params, &args, true)?.slots;
         let is_same_for_procs =

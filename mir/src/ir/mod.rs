@@ -92,7 +92,7 @@ pub enum Const {
     Premise(PremiseId),
     Body(BodyId),
     Bytes(Box<[u8]>),
-    /// Each use gets a cache of its own.
+    /// Each warm use gets a cache of its own.
     CallSite(Option<Name>, u64),
     VariableSite(Name),
 }
@@ -145,6 +145,8 @@ pub enum Test {
     /// Of a Proc.
     Lambda,
     Unwound,
+    /// Of a shape: it has no keywords, and at least this many arguments.
+    Gives(u32),
     /// A signal has come, or the thread's turn has ended.
     Interrupted,
     /// Whether a token is a jump.
@@ -187,6 +189,8 @@ pub enum Op {
     Copy,
     /// The word at an offset from an address.
     Load(i32),
+    /// An address or a shape, with this added.
+    Offset(i32),
     ThreadGet(i32),
     ThreadSet(i32),
     BoxFloat,

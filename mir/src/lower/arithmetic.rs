@@ -84,6 +84,10 @@ impl Lowering<'_, '_> {
                 let right = self.doubled(args[1]);
                 return self.checked(op, args[0], right, overflow);
             }
+            Intrinsic::Multiply | Intrinsic::ShiftLeft if doubles(intrinsic, args[1]) => {
+                let right = self.doubled(args[0]);
+                return self.checked(BinaryOp::Add, args[0], right, overflow);
+            }
             Intrinsic::Multiply => (self.doubled(args[0]), self.code.untag(args[1])),
             Intrinsic::Divide => (self.quotient(inst, args), int(2)),
             _ => {
@@ -189,4 +193,9 @@ impl Lowering<'_, '_> {
         let biased = self.code.binary(BinaryOp::RotateLeft, value, int(60));
         self.code.binary(BinaryOp::Sub, biased, word(FLONUM_BIAS))
     }
+}
+
+/// Whether a product or a shift by this operand just adds a number to itself, which is quicker.
+fn doubles(intrinsic: Intrinsic, operand: Operand) -> bool {
+    operand == word(layout::fixnum(if intrinsic == Intrinsic::Multiply { 2 } else { 1 }))
 }

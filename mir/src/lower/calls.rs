@@ -64,9 +64,13 @@ impl Lowering<'_, '_> {
     }
 
     pub fn call_site(&mut self, name: Option<Name>, flags: u64) -> Operand {
-        let name = optional(name.map(|name| self.unit.name(name)));
-        let words = [name, Word::Bits(flags), NULL, NULL, NULL, NULL];
-        Operand::Address(self.unit.append(Table::Caches, &words))
+        let name = name.map(|name| self.unit.name(name));
+        let words = [optional(name), Word::Bits(flags), NULL, NULL, NULL, NULL];
+        match name {
+            Some(_) => self.site(&words),
+            // The cache of a `super` has room for one method.
+            None => Operand::Address(self.unit.append(Table::Caches, &words)),
+        }
     }
 
     /// A specialised function tests the site's cache itself, so that the processor can predict

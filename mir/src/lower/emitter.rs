@@ -153,7 +153,12 @@ impl Emitter {
 
     /// The condition that the bits of `value` under `mask` are `expected`.
     pub fn masked(&mut self, value: Operand, mask: u64, expected: u64) -> Condition {
-        equal(self.binary(BinaryOp::And, value, word(mask)), word(expected))
+        let bits = self.binary(BinaryOp::And, value, word(mask));
+        // A comparison with zero is one instruction with the mask.
+        if expected == mask && mask.is_power_of_two() {
+            return unequal(bits, int(0));
+        }
+        equal(bits, word(expected))
     }
 
     pub fn untag(&mut self, fixnum: Operand) -> Operand {

@@ -15,7 +15,7 @@ use crate::ir::{
     Block, BlockId, Const, ENTRY, Exit, Function, Inst, Op, PlaceId, ROOT, RegionId, Test, Value,
 };
 use crate::layout::{self, BODY_WORDS, PREMISE_VALUE, WORD, callee, class_ref, thread};
-use crate::lir::{self, Address, Label, Operand, Reg, Type, Word};
+use crate::lir::{self, Address, BinaryOp, Label, Operand, Reg, Type, Word};
 use crate::proof::{Kinds, Proof};
 
 pub(super) struct Lowering<'a, 'u> {
@@ -34,6 +34,8 @@ pub(super) struct Lowering<'a, 'u> {
     labels: IdVec<BlockId, Label>,
     regions: FxHashMap<RegionId, Option<Address>>,
     places: FxHashMap<(BodyId, u32, Option<Address>, Option<Address>), Address>,
+    /// The inline caches that cold code shares, by their first contents.
+    cold_sites: FxHashMap<Vec<Word>, Address>,
     scratch_words: u32,
 }
 
@@ -65,6 +67,7 @@ pub(super) fn lower_function(
         operands: IdVec::filled(None, mir.values.len()),
         regions: [(ROOT, root)].into_iter().collect(),
         places: FxHashMap::default(),
+        cold_sites: FxHashMap::default(),
         scratch_words: 0,
     };
     lowering.code.enter(entry);
@@ -235,6 +238,7 @@ impl Lowering<'_, '_> {
             Op::Reserve(first, count) => self.reserve(*first, *count),
             Op::Snapshot | Op::Copy => args[0],
             Op::Load(offset) => self.code.load(args[0], *offset),
+            Op::Offset(amount) => self.code.binary(BinaryOp::Add, args[0], int(*amount)),
             Op::ThreadGet(offset) => self.thread_field(*offset),
             Op::ThreadSet(offset) => {
                 let thread = self.thread();
@@ -387,6 +391,17 @@ impl Lowering<'_, '_> {
             self.code.store(item, address, index * WORD);
         }
         address
+    }
+
+    /// An inline cache that starts with these words. Most calls of an optimised function are on
+    /// its cold paths, where one cache for each name is enough.
+    pub fn site(&mut self, words: &[Word]) -> Operand {
+        let mut add = || self.unit.append(Table::Caches, words);
+        Operand::Address(if self.code.is_cold() {
+            *self.cold_sites.entry(words.to_vec()).or_insert_with(add)
+        } else {
+            add()
+        })
     }
 
     fn once_slot(&mut self, body: BodyId, slot: u32) -> Operand {

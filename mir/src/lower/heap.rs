@@ -8,7 +8,7 @@ use spinel_infer::world::ClassId;
 
 use super::emitter::{below, equal, int, less, unequal, word};
 use super::function::Lowering;
-use super::unit::{NULL, Table};
+use super::unit::NULL;
 use crate::ir::{FunctionKey, Inst, Intrinsic, StoreChecks};
 use crate::layout::{
     self, GRANULE, HeapKind, PAYLOAD, SMALL_GRANULES, WORD, header, ivar_site, sequence, thread,
@@ -187,7 +187,6 @@ impl Lowering<'_, '_> {
         if !checks.frozen && !checks.unset {
             return replace(self);
         }
-        let site = self.ivar_site(name);
         self.fast_if_hot(
             |this, slow| {
                 if checks.frozen {
@@ -199,7 +198,10 @@ impl Lowering<'_, '_> {
                 let address = this.code.binary(BinaryOp::Add, args[0], int(slot_offset(index)));
                 this.store_slot(args, address, int(index as i64), proof, slow)
             },
-            |this| this.call_placed("sp_ivar_set", &[args[0], args[1], site]),
+            |this| {
+                let site = this.ivar_site(name);
+                this.call_placed("sp_ivar_set", &[args[0], args[1], site])
+            },
         )
     }
 
@@ -242,7 +244,7 @@ impl Lowering<'_, '_> {
     pub fn ivar_site(&mut self, name: Name) -> Operand {
         let words =
             [Word::Address(self.unit.name(name)), Word::Bits(layout::CLASS_ID_NEVER), NULL, NULL];
-        Operand::Address(self.unit.append(Table::Caches, &words))
+        self.site(&words)
     }
 
     /// The address and index of the slot that a site has cached for this object.

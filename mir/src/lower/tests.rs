@@ -1,6 +1,6 @@
 //! Lowers tests to tag checks and comparisons.
 
-use super::emitter::{equal, int, unequal, word};
+use super::emitter::{below, equal, int, unequal, word};
 use super::function::Lowering;
 use crate::ir::{Test, Value};
 use crate::layout::{self, CLASS_ID_NEVER, HeapKind, header, module};
@@ -60,6 +60,10 @@ impl Lowering<'_, '_> {
                 let limit =
                     self.code.define(Type::I64, |dest| Inst::LoadVolatile { dest, address });
                 equal(limit, word(u64::MAX))
+            }
+            Test::Gives(count) => {
+                let others = self.code.binary(BinaryOp::Sub, args[0], int(count));
+                below(others, int(i32::MAX))
             }
             Test::Unwound => equal(args[0], word(layout::NONE)),
             Test::Jump => self.has_heap_kind(args[0], HeapKind::Jump),

@@ -124,8 +124,9 @@ pub fn decide(
             decide_class(context, region.guarded?, proofs[0])
                 .filter(|&is_class| !is_class || region.may_merge)
         }
-        Test::Interrupted => None,
-        Test::Locked
+        Test::Interrupted
+        | Test::Gives(_)
+        | Test::Locked
         | Test::Lambda
         | Test::Inherited
         | Test::Jump

@@ -7,7 +7,9 @@ enum {
     EMPTY_CAPACITY = 4,
     MIN_BUFFER_ITEMS = 12,
     /* Fewer items are copied in about the time that sharing would add to a later write. */
-    MIN_SHARED_ITEMS = 128
+    MIN_SHARED_ITEMS = 128,
+    /* A rotation sets its shorter part aside on the stack, if it is this short. */
+    MOST_SAVED_ITEMS = 64
 };
 
 #define MAX_ITEMS (INT64_MAX / (int64_t)sizeof(SpValue) / 2)
@@ -15,15 +17,23 @@ enum {
 static inline int64_t smaller(int64_t left, int64_t right) { return left < right ? left : right; }
 static inline int64_t larger(int64_t left, int64_t right) { return left > right ? left : right; }
 
+/* Moves from `half` to twice `half` items, as two runs that may overlap. `half` is a constant. */
+static inline void move_ends(SpValue *to, const SpValue *from, int64_t count, int64_t half) {
+    SpValue first[4], last[4];
+    size_t bytes = half * sizeof *to;
+    memcpy(first, from, bytes);
+    memcpy(last, from + count - half, bytes);
+    memcpy(to, first, bytes);
+    memcpy(to + count - half, last, bytes);
+}
+
 static inline void move_items(SpValue *to, const SpValue *from, int64_t count) {
     if (count == 1) {
         *to = *from;
     } else if (count >= 2 && count <= 4) {
-        SpValue first[2], last[2];
-        memcpy(first, from, sizeof first);
-        memcpy(last, from + count - 2, sizeof last);
-        memcpy(to, first, sizeof first);
-        memcpy(to + count - 2, last, sizeof last);
+        move_ends(to, from, count, 2);
+    } else if (count > 4 && count <= 8) {
+        move_ends(to, from, count, 4);
     } else if (count > 0) {
         memmove(to, from, count * sizeof *to);
     }
@@ -340,9 +350,21 @@ Void sp_array_reverse(Array array) {
 
 Void sp_array_rotate(Array array, Int count) {
     sp_array_unshare(array);
-    reverse_items(array->items, count);
-    reverse_items(array->items + count, array->size - count);
-    reverse_items(array->items, array->size);
+    SpValue *items = array->items, saved[MOST_SAVED_ITEMS];
+    int64_t rest = array->size - count;
+    if (count <= MOST_SAVED_ITEMS) {
+        move_items(saved, items, count);
+        move_items(items, items + count, rest);
+        move_items(items + rest, saved, count);
+    } else if (rest <= MOST_SAVED_ITEMS) {
+        move_items(saved, items + count, rest);
+        move_items(items + rest, items, count);
+        move_items(items, saved, rest);
+    } else {
+        reverse_items(items, count);
+        reverse_items(items + count, rest);
+        reverse_items(items, array->size);
+    }
 }
 
 static inline void set_items(SpValue *items, int64_t count, SpValue item) {
@@ -373,11 +395,11 @@ Void sp_array_splice(Array array, Int start, Int count, Array other) {
     }
     count = smaller(count, array->size - start);
     int64_t growth = other->size - count;
-    if (growth <= 0) {
+    if (growth < 0) {
         sp_array_remove(array, start, -growth);
-    } else if (start == 0) {
+    } else if (growth > 0 && start == 0) {
         extend_front(array, growth);
-    } else {
+    } else if (growth > 0) {
         make_room(array, array->size + growth);
         move_items(array->items + start + growth, array->items + start, array->size - start);
         array->size += growth;

@@ -70,6 +70,8 @@ struct SpActivation {
     SpValue *vars;
     const SpValue *forwarded;
     SpShape forwarded_shape;
+    /* For the call that is being made. */
+    SpSpread spread;
 };
 
 typedef struct SpOperation {
@@ -91,7 +93,6 @@ SpValue sp_poll_interpreter(const SpActivation *activation);
 /* From cold_paths.c. */
 SpValue sp_new_cell(SpValue value);
 SpValue sp_new_closure(const SpBody *body, uint64_t flags, const SpValue *parts);
-const SpValue *sp_forwarded_args(const SpValue *args, uint64_t required);
 SpShape sp_forwarded_shape(SpShape shape, uint64_t required);
 
 /* ---- What the compiler calls ---- */

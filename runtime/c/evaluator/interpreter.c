@@ -86,7 +86,7 @@ static bool receive(SpActivation *activation, SpCallee *callee, const SpValue *a
     if (!forwards_all && sp_bind(callee, args, shape, slots) == SP_UNWIND) {
         return false;
     }
-    activation->forwarded = sp_forwarded_args(args, body->required_count);
+    activation->forwarded = args == NULL ? NULL : args + body->required_count;
     activation->forwarded_shape = sp_forwarded_shape(shape, body->required_count);
     for (uint64_t index = 0; index < body->capture_count; index++) {
         slots[activation->code->slot_count + index] = ((SpProc *)callee)->captures[index];

@@ -15,21 +15,18 @@ typedef struct Arguments {
 
 /* Also offers the call's frame. */
 static inline Arguments prepare_call(const SpValue *args, const SpInstr *instr,
-                                     const SpActivation *activation) {
+                                     SpActivation *activation) {
     Arguments call = {args + POSITIONAL, instr->operand_count - POSITIONAL};
     uint64_t count = call.shape;
-    SpArray *all = NULL;
+    SpSpread *into = &activation->spread;
     if (args[SPREAD] == SP_NIL) {
-        call.shape = activation->forwarded_shape;
-        all = sp_spread_forwarded(call.items, count, activation->forwarded, &call.shape);
+        into->shape = activation->forwarded_shape;
+        call.items = sp_spread_forwarded(call.items, count, activation->forwarded, into);
+        call.shape = into->shape;
     } else if (args[SPREAD] != SP_NONE || args[KEYWORDS] != SP_NONE) {
         SpArray *spread = args[SPREAD] == SP_NONE ? sp_new_array(0) : (SpArray *)args[SPREAD];
-        all = sp_spread(call.items, count, spread, args[KEYWORDS], &call.shape);
-    }
-    if (all != NULL) {
-        call.items = all->items;
-        /* This keeps the items alive during the call. */
-        activation->vars[SP_VAR_UNUSED] = (SpValue)all;
+        call.items = sp_spread(call.items, count, spread, args[KEYWORDS], into);
+        call.shape = into->shape;
     }
     if (args[FRAME] != SP_NONE) {
         sp_thread.offered_frame = args[FRAME];

@@ -112,14 +112,21 @@ SpValue sp_call_callee(SpValue self, const SpValue *args, SpShape shape, SpValue
 /* Raises LocalJumpError if `proc` is nil. */
 SpValue sp_call_proc(SpValue proc, const SpValue *args, SpShape shape, SpValue block);
 
-/* Collects arguments into a new Array: `leading`, then `spread`, then `keywords` unless it is
- * absent or empty. A trailing ruby2_keywords Hash in `spread` becomes keywords. Writes the
- * shape to `*shape`. Never unwinds. */
-SpArray *sp_spread(const SpValue *leading, uint64_t leading_count, const SpArray *spread,
-                   SpValue keywords, SpShape *shape);
-/* The same for `leading` and then forwarded arguments, whose shape `*shape` holds on entry. */
-SpArray *sp_spread_forwarded(const SpValue *leading, uint64_t leading_count,
-                             const SpValue *forwarded, SpShape *shape);
+/* The shape of some gathered arguments, and room for a few. More go in a new Array. */
+typedef struct SpSpread {
+    SpShape shape;
+    /* The Array, which this keeps alive. */
+    SpArray *overflow;
+    SpValue items[6];
+} SpSpread;
+
+/* Gathers `leading`, then `spread`, then `keywords` unless it is absent or empty, and gives their
+ * address. A trailing ruby2_keywords Hash in `spread` becomes keywords. Never unwinds. */
+const SpValue *sp_spread(const SpValue *leading, uint64_t leading_count, const SpArray *spread,
+                         SpValue keywords, SpSpread *into);
+/* The same for `leading` and then forwarded arguments, whose shape `into` holds on entry. */
+const SpValue *sp_spread_forwarded(const SpValue *leading, uint64_t leading_count,
+                                   const SpValue *forwarded, SpSpread *into);
 /* A new Hash of `count` pairs, each a distinct Symbol and its value. Never unwinds. */
 SpValue sp_keyword_hash(const SpValue *pairs, uint64_t count);
 

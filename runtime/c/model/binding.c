@@ -148,17 +148,22 @@ SpValue sp_bind(SpCallee *callee, const SpValue *args, SpShape shape, SpValue *s
     return result;
 }
 
-static SpArray *join(const SpValue *first, uint64_t first_count, const SpValue *second,
-                     uint64_t second_count) {
-    SpArray *all = sp_new_array(first_count + second_count + 1);
-    for (uint64_t index = 0; index < first_count; index++) {
-        all->items[all->size++] = first[index];
+static SpValue *room_for(uint64_t count, SpSpread *into) {
+    if (count <= sizeof into->items / sizeof *into->items) {
+        return into->items;
     }
-    for (uint64_t index = 0; index < second_count; index++) {
-        all->items[all->size++] = second[index];
+    into->overflow = sp_new_array(count);
+    into->overflow->size = count;
+    sp_touch(&into->overflow->header);
+    return into->overflow->items;
+}
+
+/* Gives the end of the copy. */
+static inline SpValue *copy_values(SpValue *to, const SpValue *from, uint64_t count) {
+    for (uint64_t index = 0; index < count; index++) {
+        to[index] = from[index];
     }
-    sp_touch(&all->header);
-    return all;
+    return to + count;
 }
 
 static bool ends_with_passed_keywords(const SpArray *spread) {
@@ -166,25 +171,27 @@ static bool ends_with_passed_keywords(const SpArray *spread) {
     return sp_is_hash(last) && (sp_header(last)->flags & SP_FLAG_RUBY2_KEYWORDS);
 }
 
-SpArray *sp_spread(const SpValue *leading, uint64_t leading_count, const SpArray *spread,
-                   SpValue keywords, SpShape *shape) {
-    const SpArray nothing = {0};
-    spread = spread == NULL ? &nothing : spread;
-    SpArray *all = join(leading, leading_count, spread->items, spread->size);
+const SpValue *sp_spread(const SpValue *leading, uint64_t leading_count, const SpArray *spread,
+                         SpValue keywords, SpSpread *into) {
+    uint64_t spread_count = spread->size;
     if (keywords == SP_NONE && ends_with_passed_keywords(spread)) {
-        keywords = (SpValue)sp_hash_plain_copy((SpHash *)all->items[--all->size]);
+        keywords = (SpValue)sp_hash_plain_copy((SpHash *)spread->items[--spread_count]);
     }
-    *shape = all->size;
-    if (keywords != SP_NONE && sp_hash_count((SpHash *)keywords) > 0) {
-        sp_array_push(all, keywords);
-        *shape = all->size | SP_SHAPE_KEYWORDS;
-    }
+    bool has_keywords = keywords != SP_NONE && sp_hash_count((SpHash *)keywords) > 0;
+    uint64_t count = leading_count + spread_count + has_keywords;
+    SpValue *all = room_for(count, into);
+    SpValue *end = copy_values(all, leading, leading_count);
+    end = copy_values(end, spread->items, spread_count);
+    copy_values(end, &keywords, has_keywords);
+    into->shape = has_keywords ? count | SP_SHAPE_KEYWORDS : count;
     return all;
 }
 
-SpArray *sp_spread_forwarded(const SpValue *leading, uint64_t leading_count,
-                             const SpValue *forwarded, SpShape *shape) {
-    SpArray *all = join(leading, leading_count, forwarded, count_of(*shape));
-    *shape += leading_count;
+const SpValue *sp_spread_forwarded(const SpValue *leading, uint64_t leading_count,
+                                   const SpValue *forwarded, SpSpread *into) {
+    uint64_t forwarded_count = count_of(into->shape);
+    SpValue *all = room_for(leading_count + forwarded_count, into);
+    copy_values(copy_values(all, leading, leading_count), forwarded, forwarded_count);
+    into->shape += leading_count;
     return all;
 }

@@ -90,14 +90,13 @@ static SpValue send_missing(SpValue receiver, const SpValue *args, SpShape shape
         return sp_raise("NoMethodError", "undefined method '%.*s'", (int)text.size, text.bytes);
     }
     SpMethod *handler = sp_lookup(sp_lookup_class(receiver), SP_SYMBOL("method_missing")).method;
-    SpArray *all = sp_spread_forwarded(&name, 1, args, &shape);
+    SpSpread spread = {.shape = shape};
+    const SpValue *all = sp_spread_forwarded(&name, 1, args, &spread);
     if (handler == NULL) {
         handler = sp_lookup_sealed(SP_MODULE(NIL), SP_SYMBOL("method_missing")).method;
     }
     missing_reason = reason;
-    SpValue result = handler->callee.code(receiver, all->items, shape, block, &handler->callee);
-    sp_keep_alive(all);
-    return result;
+    return handler->callee.code(receiver, all, spread.shape, block, &handler->callee);
 }
 
 Any sp_take_missing_reason(void) {
@@ -108,10 +107,13 @@ Any sp_take_missing_reason(void) {
 
 SpValue sp_call_callee(SpValue self, const SpValue *args, SpShape shape, SpValue block,
                        SpCallee *callee) {
-    if (callee->body != NULL && (callee->body->flags & SP_BODY_TAKES_FRAME)) {
-        sp_thread.caller_frame = sp_thread.offered_frame;
+    /* No frame is handed on between calls, so where none is offered there is nothing to do. */
+    if (sp_thread.offered_frame != SP_NIL) {
+        if (callee->body != NULL && (callee->body->flags & SP_BODY_TAKES_FRAME)) {
+            sp_thread.caller_frame = sp_thread.offered_frame;
+        }
+        sp_thread.offered_frame = SP_NIL;
     }
-    sp_thread.offered_frame = SP_NIL;
     return callee->code(self, args, shape, block, callee);
 }
 
@@ -205,13 +207,25 @@ SpValue sp_send_super(SpValue self, const SpValue *args, SpShape shape, SpValue 
     return send_super_uncached(self, args, shape, block, site, method);
 }
 
-SpValue sp_send_named(SpValue receiver, const SpValue *args, SpShape shape, SpValue block,
-                      SpValue name, uint64_t call_flags) {
+static __attribute__((noinline)) SpValue send_looked_up(SpValue receiver, const SpValue *args,
+                                                        SpShape shape, SpValue block, SpValue name,
+                                                        uint64_t call_flags) {
     SpFound found = lookup_for_call(receiver, name, call_flags);
     if (!is_callable(found, call_flags, SP_NONE)) {
         return send_missing(receiver, args, shape, block, name, reason_for(found, call_flags));
     }
     return sp_call_callee(receiver, args, shape, block, &found.method->callee);
+}
+
+/* The usual case calls nothing but the method, and so saves no registers. */
+SpValue sp_send_named(SpValue receiver, const SpValue *args, SpShape shape, SpValue block,
+                      SpValue name, uint64_t call_flags) {
+    const SpFound *found = sp_cached_lookup(sp_class_id_of(receiver), name);
+    if (found == NULL || found->method == NULL || (call_flags & SP_CALL_SEALED) ||
+        !is_open_to_all(*found, call_flags)) {
+        return send_looked_up(receiver, args, shape, block, name, call_flags);
+    }
+    return sp_call_callee(receiver, args, shape, block, &found->method->callee);
 }
 
 Any sp_send_with_frame(Any receiver, Symbol name, Array args, Any block, Any frame) {

@@ -5,7 +5,9 @@
 #include "model.h"
 
 static SpTable extras_by_object;
+/* Hardly any program looks an id up, so this is kept only from the first time that one does. */
 static SpTable objects_by_id;
+static bool lists_ids;
 static int64_t last_id;
 
 SpExtras *sp_extras(const SpHeader *object) {
@@ -38,6 +40,12 @@ void sp_release_extras(SpHeader *object) {
     object->flags &= ~SP_FLAG_EXTRAS;
 }
 
+static void list_id(const SpExtras *extras, SpValue object) {
+    if (lists_ids && extras->id != 0) {
+        sp_table_set(&objects_by_id, extras->id, object);
+    }
+}
+
 /* The ids of nil, true and false are CRuby's, and no heap object's id is theirs. */
 Integer sp_object_id(Any value) {
     enum { NIL_ID = 8, TRUE_ID = 20, FALSE_ID = 0, ID_STEP = 8 };
@@ -51,12 +59,18 @@ Integer sp_object_id(Any value) {
     if (extras->id == 0) {
         last_id += ID_STEP;
         extras->id = NIL_ID + last_id;
-        sp_table_set(&objects_by_id, extras->id, value);
+        list_id(extras, value);
     }
     return sp_fixnum(extras->id);
 }
 
 Any sp_object_of_id(Int id) {
+    if (!lists_ids) {
+        lists_ids = true;
+        SP_EACH_ENTRY(entry, &extras_by_object) {
+            list_id((const SpExtras *)entry->value, entry->key);
+        }
+    }
     SpValue object = id == 0 ? SP_NONE : sp_table_get(&objects_by_id, id);
     return object == SP_NONE ? SP_UNDEFINED : object;
 }

@@ -38,16 +38,17 @@ static inline SpFound search(SpAncestor *at, SpValue name,
 
 SpFound sp_search_from(SpAncestor start, SpValue name) { return search(&start, name, own_method); }
 
-SpFound sp_fill_lookup(SpCachedLookup *cached, uint64_t key, SpValue name) {
+SpFound sp_fill_lookup(uint32_t class_id, SpValue name) {
     enum { MISSES_BEFORE_GROWTH = 2048 };
     static uint32_t misses;
     if (++misses == MISSES_BEFORE_GROWTH) {
         sp_lookup_mask = (1 << SP_LOOKUP_CACHE_BITS) - 1;
     }
-    SpModule *klass = sp_module_of_id((uint32_t)key);
+    SpModule *klass = sp_module_of_id(class_id);
     klass->is_searched = true;
     SpFound found = sp_search_from((SpAncestor){klass, 0}, name);
-    *cached = (SpCachedLookup){key, sp_symbol_info(name)->method_epoch, found};
+    uint64_t key = sp_lookup_key(class_id, name);
+    *sp_lookup_place(key) = (SpCachedLookup){key, sp_symbol_info(name)->method_epoch, found};
     return found;
 }
 

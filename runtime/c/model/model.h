@@ -238,15 +238,29 @@ typedef struct SpCachedLookup {
 extern SpCachedLookup sp_lookup_cache[1 << SP_LOOKUP_CACHE_BITS];
 /* How much of it is in use. It starts small, so that a small program touches few pages. */
 extern uint64_t sp_lookup_mask;
-SpFound sp_fill_lookup(SpCachedLookup *cached, uint64_t key, SpValue name);
+SpFound sp_fill_lookup(uint32_t class_id, SpValue name);
+
+static inline uint64_t sp_lookup_key(uint32_t class_id, SpValue name) {
+    return (name >> 8) << 32 | class_id;
+}
+
+static inline SpCachedLookup *sp_lookup_place(uint64_t key) {
+    uint64_t place = (key * 0x9e3779b97f4a7c15) >> (64 - SP_LOOKUP_CACHE_BITS);
+    return &sp_lookup_cache[place & sp_lookup_mask];
+}
+
+/* NULL if the cache does not have it. */
+static inline const SpFound *sp_cached_lookup(uint32_t class_id, SpValue name) {
+    uint64_t key = sp_lookup_key(class_id, name);
+    const SpCachedLookup *cached = sp_lookup_place(key);
+    bool is_hit = cached->key == key && cached->epoch == sp_symbol_info(name)->method_epoch;
+    return __builtin_expect(is_hit, true) ? &cached->found : NULL;
+}
 
 /* As a search from the start of the class with this id, but cached. */
 static inline SpFound sp_lookup_by_id(uint32_t class_id, SpValue name) {
-    uint64_t key = (name >> 8) << 32 | class_id;
-    uint64_t place = (key * 0x9e3779b97f4a7c15) >> (64 - SP_LOOKUP_CACHE_BITS);
-    SpCachedLookup *cached = &sp_lookup_cache[place & sp_lookup_mask];
-    bool is_hit = cached->key == key && cached->epoch == sp_symbol_info(name)->method_epoch;
-    return __builtin_expect(is_hit, true) ? cached->found : sp_fill_lookup(cached, key, name);
+    const SpFound *cached = sp_cached_lookup(class_id, name);
+    return cached != NULL ? *cached : sp_fill_lookup(class_id, name);
 }
 
 static inline SpFound sp_lookup(SpModule *klass, SpValue name) {

@@ -157,7 +157,7 @@ Float sp_integer_to_float(Integer number) {
     size_t dropped = bits > 64 ? bits - 64 : 0;
     /* The lowest bit stands for all the dropped ones, so that the conversion rounds correctly. */
     uint64_t top = bits_at(digits, dropped) | (trailing_zeros(digits) < dropped);
-    double magnitude = scalbln((double)top, dropped);
+    double magnitude = sp_float_scale((double)top, dropped);
     return digits.negative ? -magnitude : magnitude;
 }
 

@@ -1,6 +1,7 @@
 /* Floats, and the functions of Math. */
 #include "bignum.h"
 
+#include <limits.h>
 #include <math.h>
 
 SpValue sp_heap_float(double number) {
@@ -28,7 +29,10 @@ Float sp_float_floor(Float number) { return floor(number); }
 Float sp_float_round(Float number) { return round(number); }
 Float sp_float_next(Float number, Float towards) { return nextafter(number, towards); }
 Float sp_float_fraction(Float number) { return frexp(number, &(int){0}); }
-Float sp_float_scale(Float number, Int exponent) { return scalbln(number, exponent); }
+/* Unlike scalbln, ldexp is in libc, which spares most programs the loading of libm. */
+Float sp_float_scale(Float number, Int exponent) {
+    return ldexp(number, exponent < INT_MIN ? INT_MIN : exponent > INT_MAX ? INT_MAX : exponent);
+}
 
 Int sp_float_exponent(Float number) {
     int exponent = 0;

@@ -210,7 +210,7 @@ class Array
     Core.check_frozen(self)
     count = Core.to_long(count)
     size = Primitive.array_size(self)
-    Primitive.array_rotate(self, count % size) if size > 0
+    Primitive.array_rotate(self, count >= 0 && count < size ? count : count % size) if size > 0
     self
   end
 

@@ -29,7 +29,8 @@ class File
       path = Core.to_path(path)
       folder = path.b
       folder = folder[1..] while folder.start_with?("//")
-      [levels, folder.size + 1].min.times { folder = Core.parent_folder(folder) }
+      levels = folder.bytesize + 1 if levels > folder.bytesize
+      folder = Core.parent_folder(folder) while (levels -= 1) >= 0
       folder.force_encoding(path.encoding)
     end
 
@@ -121,10 +122,10 @@ module Core
 
   def self.parent_folder(path)
     trimmed = without_final_slashes(path)
-    slash = trimmed.rindex("/")
+    slash = Primitive.string_find_last(trimmed, "/", trimmed.bytesize)
     return (path.start_with?("/") ? "/" : ".").b unless slash
 
-    parent = without_final_slashes(trimmed[0, slash])
+    parent = without_final_slashes(trimmed.__before(slash))
     parent.empty? ? "/".b : parent
   end
 end

@@ -273,8 +273,10 @@ module Core
     started || now
   end
 
+  REGEXP_LETTERS = ["", "i", "x", "ix", "m", "mi", "mx", "mix"].freeze
+
   def self.regexp_letters(options)
-    Primitive.array_at(["", "i", "x", "ix", "m", "mi", "mx", "mix"], options & 7)
+    Primitive.array_at(REGEXP_LETTERS, options & 7)
   end
 
   def self.regexp_literal_text(source, options)
@@ -299,7 +301,14 @@ module Core
 
   # Whether it is all printable ASCII, with no slash.
   def self.plain_regexp_source?(source)
-    Primitive.string_ascii?(source) && Primitive.string_count(source, ["^ -.0-~"]) == 0
+    index = 0
+    while index < Primitive.string_bytesize(source)
+      byte = Primitive.string_byte(source, index)
+      return false if byte < 32 || byte > 126 || byte == 47
+
+      index += 1
+    end
+    Primitive.string_ascii?(source)
   end
 
   def self.regexp_char_text(character, readable)

@@ -57,3 +57,21 @@ p [3, 1, 4, 1.0, 5, 5.0, 2].minmax { |a, b| compared << [a, b]; a <=> b }, compa
 p %w[bb aa c d ee].minmax_by(&:size), [].minmax_by(&:size), [7].each.minmax
 check { [1, "a"].each.minmax }
 check { [1, "a"].minmax_by { it } }
+
+# Spread arguments outlive a collection, whether or not they fit on the stack.
+def later(_first, ...)
+  Array.new(100) { it.to_s }
+  gather(...)
+end
+
+def gather(*items, **keywords) = [items, keywords]
+
+[0, 1, 5, 6, 7, 40].each do |count|
+  p later(:first, *Array.new(count) { "item #{it}" }, last: count)
+  p send(:gather, *Array.new(count) { it }, **{})
+end
+begin
+  send(*[])
+rescue ArgumentError => error
+  p error.class
+end
