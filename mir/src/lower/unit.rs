@@ -59,10 +59,11 @@ pub(super) enum Table {
 
 impl Table {
     /// The runtime copies the pages of `sp_startup` in one step, instead of one fault at a time.
-    /// Most runs never touch those of `sp_places`.
+    /// Most runs touch few of those of `sp_caches`, and none of `sp_places`.
     fn section(self) -> Option<&'static str> {
         match self {
-            Table::Caches | Table::Constants => None,
+            Table::Constants => None,
+Table::Caches => Some("sp_caches"),
             Table::Places => Some("sp_places"),
             _ => Some("sp_startup"),
         }
