@@ -1,4 +1,4 @@
-//! Translates one LIR function to Cranelift IR: a variable for each register.
+//! Translates one LIR function to Cranelift IR.
 
 use std::collections::HashMap;
 
@@ -15,7 +15,7 @@ use spinel_mir::lir::{
     Type, UnaryOp, Width,
 };
 
-use crate::{Compiler, Declared, WORD_BYTES, machine_type};
+use crate::{Compiler, Declared, WORD_BYTES, variables};
 
 const UNREACHABLE: TrapCode = TrapCode::unwrap_user(1);
 
@@ -61,15 +61,9 @@ pub(crate) fn translate(
         function.scratch_words * WORD_BYTES as u32,
         3,
     );
+    let variables = variables::declare(function, param_count, &mut builder);
     let homes =
-        (definition_counts(function, param_count).into_iter().zip(function.registers.values()))
-            .map(|(count, &kind)| {
-                if count > 1 {
-                    Home::Variable(builder.declare_var(machine_type(kind)))
-                } else {
-                    Home::Single(None)
-                }
-            });
+        variables.into_iter().map(|variable| variable.map_or(Home::Single(None), Home::Variable));
     let mut translator = Translator {
         homes: homes.collect(),
         blocks: function.blocks.values().map(|_| builder.create_block()).collect(),
@@ -85,15 +79,6 @@ pub(crate) fn translate(
     translator.builder.seal_all_blocks();
     translator.builder.finalize(translator.compiler.module.target_config());
     translator.marks
-}
-
-fn definition_counts(function: &Function, param_count: usize) -> Vec<usize> {
-    let mut counts = vec![0; function.registers.len()];
-    counts[..param_count].fill(1);
-    for dest in function.blocks.values().flat_map(|block| &block.insts).filter_map(Inst::dest) {
-        counts[dest.0 as usize] += 1;
-    }
-    counts
 }
 
 impl Translator<'_> {

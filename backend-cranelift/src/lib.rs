@@ -3,6 +3,7 @@
 mod call_ranges;
 mod function;
 mod lines;
+mod variables;
 
 use std::path::Path;
 
@@ -21,6 +22,9 @@ use spinel_mir::lir::{Data, Linkage, Signature, Symbol, SymbolId, Type, Unit, Wo
 use call_ranges::CallRange;
 
 const WORD_BYTES: usize = 8;
+/// Cranelift's optimiser keeps values alive all through a loop, which in a larger function takes
+/// the register allocator gigabytes.
+const MOST_OPTIMISED_BLOCKS: usize = 10_000;
 
 #[derive(Clone, Copy)]
 enum Declared {
@@ -88,9 +92,11 @@ pub struct Listing {
     pub vcode: String,
 }
 
-fn target(is_cold: bool) -> Result<OwnedTargetIsa> {
+fn target(unit: &Unit) -> Result<OwnedTargetIsa> {
+    let is_huge =
+        unit.functions.iter().any(|function| function.blocks.len() > MOST_OPTIMISED_BLOCKS);
     let mut flags = settings::builder();
-    flags.set("opt_level", if is_cold { "none" } else { "speed" })?;
+    flags.set("opt_level", if unit.is_cold || is_huge { "none" } else { "speed" })?;
     flags.set("preserve_frame_pointers", "true")?;
     flags.set("enable_verifier", "false")?;
     flags.set("unwind_info", "false")?;
@@ -120,7 +126,7 @@ fn machine_type(kind: Type) -> ir::Type {
 impl Compiler {
     fn declaring(unit: &Unit) -> Result<Compiler> {
         let builder =
-            ObjectBuilder::new(target(unit.is_cold)?, unit.name.as_str(), default_libcall_names())?;
+            ObjectBuilder::new(target(unit)?, unit.name.as_str(), default_libcall_names())?;
         let mut compiler = Compiler { module: ObjectModule::new(builder), symbols: Vec::new() };
         for symbol in unit.symbols.values() {
             let linkage = match symbol.linkage {

@@ -6,7 +6,7 @@
 
 use spinel_frontend::ids::IdVec;
 use spinel_infer::graph::Graph;
-use spinel_mir::lir::{Exit, Function, Label};
+use spinel_mir::lir::{Function, Label};
 
 pub(crate) struct Structure {
     graph: Graph<Label>,
@@ -28,11 +28,7 @@ pub(crate) enum Edge {
 impl Structure {
     /// None if some loop has two ways in, which no nesting can express.
     pub fn of(function: &Function) -> Option<Structure> {
-        let successors = function.blocks.values().map(|block| match block.exit {
-            Exit::Jump(target) => vec![target],
-            Exit::Branch { then, otherwise, .. } => vec![then, otherwise],
-            Exit::Return(_) | Exit::Unreachable => Vec::new(),
-        });
+        let successors = function.blocks.values().map(|block| block.exit.targets().collect());
         let graph = Graph::<Label>::new(&successors.collect());
         if !graph.is_reducible() {
             return None;

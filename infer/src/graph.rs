@@ -115,14 +115,17 @@ impl<N: Id + Eq> Graph<N> {
     fn find_dominators(&mut self) {
         let mut known = IdVec::filled(false, self.rank.len());
         known[N::from_index(0)] = true;
+        // The last turn in which each node was climbed past.
+        let (mut climbed, mut turn) = (IdVec::filled(0, self.rank.len()), 0_u64);
         let mut changed = true;
         while changed {
             changed = false;
             for &node in &self.order[1..] {
-                // Latest first, so that a node with many predecessors climbs the tree only once.
-                let sources =
-                    self.predecessors[node].iter().rev().copied().filter(|&from| known[from]);
-                let parent = sources.reduce(|left, right| self.common_dominator(left, right));
+                let sources = self.predecessors[node].iter().copied().filter(|&from| known[from]);
+                turn += 1;
+                let mut is_new = |node: N| std::mem::replace(&mut climbed[node], turn) != turn;
+                let parent =
+                    sources.reduce(|left, right| self.common_dominator(left, right, &mut is_new));
                 let parent = parent.expect("a node follows a predecessor in reverse postorder");
                 changed |= !known[node] || self.parent[node] != parent;
                 self.parent[node] = parent;
@@ -131,12 +134,16 @@ impl<N: Id + Eq> Graph<N> {
         }
     }
 
-    fn common_dominator(&self, mut left: N, mut right: N) -> N {
+    /// Whatever an earlier climb has passed is under `left`, so each node is climbed past only once.
+    fn common_dominator(&self, mut left: N, mut right: N, mut is_new: impl FnMut(N) -> bool) -> N {
         while left != right {
             if self.rank[left] > self.rank[right] {
+                is_new(left);
                 left = self.parent[left];
-            } else {
+            } else if is_new(right) {
                 right = self.parent[right];
+            } else {
+                break;
             }
         }
         left

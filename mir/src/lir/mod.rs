@@ -284,6 +284,49 @@ impl Function {
     }
 }
 
+impl Block {
+    /// Visits everything that the block reads.
+    pub fn each_operand(&self, mut visit: impl FnMut(Operand)) {
+        let mut visit_all = |operands: &[Operand]| operands.iter().copied().for_each(&mut visit);
+        for inst in &self.insts {
+            match *inst {
+                Inst::At(_) | Inst::Scratch { .. } | Inst::FramePointer { .. } => {}
+                Inst::Move { from: operand, .. }
+                | Inst::Unary { operand, .. }
+                | Inst::Load { base: operand, .. }
+                | Inst::LoadVolatile { address: operand, .. } => visit_all(&[operand]),
+                Inst::Binary { left, right, .. }
+                | Inst::Checked { left, right, .. }
+                | Inst::Compare { condition: Condition { left, right, .. }, .. }
+                | Inst::Store { value: left, base: right, .. } => visit_all(&[left, right]),
+                Inst::Select { condition, then, otherwise, .. } => {
+                    visit_all(&[condition.left, condition.right, then, otherwise]);
+                }
+                Inst::Call(ref call) => {
+                    visit_all(&[call.callee]);
+                    visit_all(&call.args);
+                }
+            }
+        }
+        match self.exit {
+            Exit::Branch { condition, .. } => visit_all(&[condition.left, condition.right]),
+            Exit::Return(value) => visit_all(&[value]),
+            Exit::Jump(_) | Exit::Unreachable => {}
+        }
+    }
+}
+
+impl Exit {
+    pub fn targets(&self) -> impl Iterator<Item = Label> + use<> {
+        let targets = match *self {
+            Exit::Jump(target) => [Some(target), None],
+            Exit::Branch { then, otherwise, .. } => [Some(then), Some(otherwise)],
+            Exit::Return(_) | Exit::Unreachable => [None, None],
+        };
+        targets.into_iter().flatten()
+    }
+}
+
 impl Inst {
     pub fn dest(&self) -> Option<Reg> {
         match *self {

@@ -172,11 +172,7 @@ impl Emitter {
 
     /// Drops the blocks that nothing reaches, and puts the rest in reverse postorder.
     pub fn ordered_blocks(&mut self) -> IdVec<Label, Block> {
-        let successors = self.blocks.values().map(|block| match block.exit {
-            Exit::Jump(target) => vec![target],
-            Exit::Branch { then, otherwise, .. } => vec![then, otherwise],
-            Exit::Return(_) | Exit::Unreachable => Vec::new(),
-        });
+        let successors = self.blocks.values().map(|block| block.exit.targets().collect());
         let graph = spinel_infer::graph::Graph::<Label>::new(&successors.collect());
         let blocks = graph.order.iter().map(|&label| {
             let block = &mut self.blocks[label];
