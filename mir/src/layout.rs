@@ -55,6 +55,8 @@ pub mod header {
     pub const WATCHED: u8 = 2;
     pub const EXTRAS: u8 = 4;
     pub const LAMBDA: u8 = 16;
+    /// Of a plain object: its variables were not first set in slot order.
+    pub const REORDERED: u8 = 16;
     /// Of a String: the cache of character positions has an entry for it.
     pub const INDEXED: u8 = 16;
     /// Of an Array: its buffer must be copied before a write.

@@ -227,8 +227,8 @@ impl Lowering<'_, '_> {
 
         self.code.enter(first_store);
         let flags = self.code.load_narrow(Width::Byte, object, header::FLAGS);
-        let has_no_extras = self.code.masked(flags, header::EXTRAS.into(), 0);
-        self.code.require(has_no_extras, slow);
+        let is_in_order = self.code.masked(flags, (header::EXTRAS | header::REORDERED).into(), 0);
+        self.code.require(is_in_order, slow);
         let filled = self.code.load_narrow(Width::Byte, object, header::SECOND);
         let past = self.code.binary(BinaryOp::Add, index, int(1));
         self.code.require(below(filled, past), slow);

@@ -63,7 +63,7 @@ impl Table {
     fn section(self) -> Option<&'static str> {
         match self {
             Table::Constants => None,
-Table::Caches => Some("sp_caches"),
+            Table::Caches => Some("sp_caches"),
             Table::Places => Some("sp_places"),
             _ => Some("sp_startup"),
         }

@@ -97,6 +97,9 @@ typedef struct SpObject {
     SpValue slots[];
 } SpObject;
 
+/* Slot order is broken, and header.second says how instead: see model/variable_order.c. */
+#define SP_FLAG_REORDERED SP_FLAG_KIND
+
 /* `items` points into `inline_items` or into a buffer, and `capacity` counts from `items`, so
  * a shift only moves the pointer. */
 typedef struct SpArray {

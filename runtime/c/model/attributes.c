@@ -10,12 +10,17 @@ static inline SpValue *cached_slot(const SpMethod *method, SpValue self) {
     return is_hit ? &object->slots[method->cached_slot] : NULL;
 }
 
-static void cache_slot(SpMethod *method, SpValue self) {
-    int64_t slot = sp_slot_of(sp_lookup_class(self), method->detail);
+static SpValue *cache_slot(SpMethod *method, SpValue self) {
+    int64_t slot = sp_slot_near(sp_lookup_class(self), method->detail, method->cached_slot);
     if (slot >= 0 && sp_has_kind(self, SP_KIND_OBJECT)) {
         method->cached_class_id = sp_header(self)->class_id;
         method->cached_slot = slot;
     }
+    return cached_slot(method, self);
+}
+
+static inline SpValue *find_slot(SpMethod *method, SpValue self) {
+    return cached_slot(method, self) ?: cache_slot(method, self);
 }
 
 static SpValue raise_arity(SpShape shape, int64_t expected) {
@@ -31,12 +36,11 @@ static SpValue read_attribute(SpValue self, const SpValue *args, SpShape shape, 
     if (shape != 0) {
         return raise_arity(shape, 0);
     }
-    SpValue *slot = cached_slot(method, self);
-    if (slot != NULL && *slot != SP_NONE) {
-        return *slot;
+    const SpValue *slot = find_slot(method, self);
+    if (slot == NULL) {
+        return sp_variable_get(self, method->detail);
     }
-    cache_slot(method, self);
-    return sp_variable_get(self, method->detail);
+    return *slot == SP_NONE ? SP_NIL : *slot;
 }
 
 static SpValue write_attribute(SpValue self, const SpValue *args, SpShape shape, SpValue block,
@@ -46,14 +50,11 @@ static SpValue write_attribute(SpValue self, const SpValue *args, SpShape shape,
     if ((uint32_t)shape != 1) {
         return raise_arity(shape, 1);
     }
-    SpValue *slot = cached_slot(method, self);
-    if (slot != NULL && *slot != SP_NONE && !(sp_header(self)->flags & SP_FLAG_FROZEN)) {
-        *slot = args[0];
-        sp_write_barrier(sp_header(self), args[0]);
-        return args[0];
+    if (find_slot(method, self) == NULL || (sp_header(self)->flags & SP_FLAG_FROZEN)) {
+        return sp_write_variable(self, method->detail, args[0]);
     }
-    cache_slot(method, self);
-    return sp_write_variable(self, method->detail, args[0]);
+    sp_store_in_slot((SpObject *)self, method->cached_slot, method->detail, args[0]);
+    return args[0];
 }
 
 Any sp_define_attribute(Any module, Symbol name, Symbol variable, Bool writes, Int visibility) {

@@ -101,6 +101,10 @@ struct SpModule {
     SpTable class_variables;
     /* From the name of an instance variable to one more than its slot, in slot order. */
     SpTable slots;
+    /* The orders other than that of the slots in which instances have set them, and from an order
+     * and a slot to the order that follows. */
+    SpList orders;
+    SpTable next_orders;
     /* From a method's name to the links of the premises that this module owns. */
     SpTable premises;
     /* The method names that the singleton class of some instance has overridden. */
@@ -375,6 +379,20 @@ SpExtras *sp_ensure_extras(SpHeader *object);
 static inline int64_t sp_slot_of(const SpModule *klass, SpValue name) {
     return (int64_t)sp_table_get(&klass->real->slots, name) - 1;
 }
+
+/* The same, given a slot that it has in some related class, which is often the answer. */
+static inline int64_t sp_slot_near(const SpModule *klass, SpValue name, uint64_t guess) {
+    const SpTable *slots = &klass->real->slots;
+    bool is_right = guess < slots->used && slots->entries[guess].key == name;
+    return is_right ? (int64_t)guess : sp_slot_of(klass, name);
+}
+
+/* Stores in a slot that the object has. It must not be frozen. */
+void sp_store_in_slot(SpObject *object, int64_t slot, SpValue name, SpValue value);
+/* Notes in the header that a slot is first set after the others. False if there is no room. */
+bool sp_append_to_order(SpObject *object, int64_t slot);
+/* Lists the slots that are set, in the order that the header gives, and returns their count. */
+int sp_slots_in_order(const SpObject *object, uint8_t slots[SP_MOST_SLOTS]);
 
 /* Gives the variable the next slot, if there is one left. */
 void sp_add_slot(SpModule *klass, SpValue name);

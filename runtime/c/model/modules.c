@@ -224,6 +224,8 @@ void sp_release_module(SpModule *module) {
     sp_table_free(&module->variables);
     sp_table_free(&module->slots);
     sp_table_free(&module->premises);
+    sp_list_free(&module->orders);
+    sp_table_free(&module->next_orders);
     sp_table_free(&module->overridden_names);
 }
 

@@ -2,8 +2,8 @@
  *
  * A class gives each name a slot when one of its instances first sets it. A variable goes to the
  * object's extras if the object is too small for that slot, or has no slots. Slot order is
- * usually the order of assignment; where it is not, the extras record the order too. Hidden
- * variables, whose names have no `@`, are never listed, so their order does not matter. */
+ * usually the order of assignment; where it is not, the header or else the extras record the
+ * order. Hidden variables, whose names have no `@`, are never listed, so theirs does not matter. */
 #include "model.h"
 
 static bool is_listed(SpValue name) {
@@ -63,11 +63,11 @@ static void start_recording_order(SpObject *object) {
         return;
     }
     SpTable *order = ensure_overflow((SpValue)object);
-    for (int slot = 0; slot < object->header.first; slot++) {
-        if (object->slots[slot] != SP_NONE) {
-            sp_table_set(order, slot_names(object)[slot].key, SP_UNDEFINED);
-        }
+    uint8_t slots[SP_MOST_SLOTS];
+    for (int index = 0, count = sp_slots_in_order(object, slots); index < count; index++) {
+        sp_table_set(order, slot_names(object)[slots[index]].key, SP_UNDEFINED);
     }
+    object->header.flags &= ~SP_FLAG_REORDERED;
     object->header.second = SP_MOST_SLOTS;
 }
 
@@ -81,16 +81,23 @@ static bool has_listed_variable_after(const SpObject *object, int64_t slot) {
 }
 
 static void note_first_store(SpObject *object, int64_t slot, SpValue name) {
-    if (slot >= object->header.second) {
+    bool is_reordered = object->header.flags & SP_FLAG_REORDERED;
+    if (!is_reordered && slot >= object->header.second) {
         object->header.second = slot + 1;
-    } else if (is_listed(name) &&
-               (is_order_recorded(object) || has_listed_variable_after(object, slot))) {
+        return;
+    }
+    bool is_recorded = is_order_recorded(object);
+    if (!is_listed(name) ||
+        !(is_reordered || is_recorded || has_listed_variable_after(object, slot))) {
+        return;
+    }
+    if (is_recorded || !sp_append_to_order(object, slot)) {
         start_recording_order(object);
         sp_table_set(overflow_of((SpValue)object), name, SP_UNDEFINED);
     }
 }
 
-static void store_in_slot(SpObject *object, int64_t slot, SpValue name, SpValue value) {
+void sp_store_in_slot(SpObject *object, int64_t slot, SpValue name, SpValue value) {
     if (object->slots[slot] == SP_NONE) {
         note_first_store(object, slot, name);
     }
@@ -105,7 +112,7 @@ Void sp_variable_put(Any object, Symbol name, Any value) {
     }
     int64_t slot = slot_in(object, name);
     if (slot >= 0) {
-        store_in_slot((SpObject *)object, slot, name, value);
+        sp_store_in_slot((SpObject *)object, slot, name, value);
         return;
     }
     if (has_slots && is_listed(name)) {
@@ -129,7 +136,10 @@ static inline bool is_hit(SpValue object, const SpIvarSite *site) {
 }
 
 static void fill(SpIvarSite *site, SpValue object) {
-    int64_t slot = slot_in(object, site->name->symbol);
+    if (!sp_has_kind(object, SP_KIND_OBJECT)) {
+        return;
+    }
+    int64_t slot = sp_slot_near(sp_lookup_class(object), site->name->symbol, site->index);
     if (slot >= 0) {
         site->class_id = sp_header(object)->class_id;
         site->index = slot;
@@ -167,7 +177,8 @@ SpValue sp_ivar_get(SpValue object, SpIvarSite *site) {
     if (is_hit(object, site)) {
         return sp_slot_at(object, site->index);
     }
-    return sp_variable_get(object, site->name->symbol);
+    const SpTable *overflow = overflow_of(object);
+    return (overflow == NULL ? SP_NONE : sp_table_get(overflow, site->name->symbol)) ?: SP_NIL;
 }
 
 SpValue sp_ivar_set(SpValue object, SpValue value, SpIvarSite *site) {
@@ -182,7 +193,7 @@ SpValue sp_ivar_set(SpValue object, SpValue value, SpIvarSite *site) {
         fill(site, object);
     }
     if (is_hit(object, site) && !(sp_header(object)->flags & SP_FLAG_FROZEN)) {
-        store_in_slot((SpObject *)object, site->index, site->name->symbol, value);
+        sp_store_in_slot((SpObject *)object, site->index, site->name->symbol, value);
         return value;
     }
     return sp_write_variable(object, site->name->symbol, value);
@@ -212,11 +223,11 @@ static SpArray *names_in_order(SpValue object, bool includes_hidden) {
         }
     }
     const SpObject *holder = (SpObject *)object;
-    int slot_count = sp_has_kind(object, SP_KIND_OBJECT) ? holder->header.first : 0;
-    for (int slot = 0; slot < slot_count; slot++) {
-        SpValue name = holder->slots[slot] == SP_NONE ? SP_NONE : slot_names(holder)[slot].key;
-        if (name != SP_NONE && (includes_hidden || is_listed(name)) &&
-            sp_table_get(overflow, name) == SP_NONE) {
+    uint8_t slots[SP_MOST_SLOTS];
+    int count = sp_has_kind(object, SP_KIND_OBJECT) ? sp_slots_in_order(holder, slots) : 0;
+    for (int index = 0; index < count; index++) {
+        SpValue name = slot_names(holder)[slots[index]].key;
+        if ((includes_hidden || is_listed(name)) && sp_table_get(overflow, name) == SP_NONE) {
             sp_array_push(names, name);
         }
     }
@@ -235,10 +246,13 @@ static bool copy_slots(SpObject *target, const SpObject *source) {
     bool is_plain = source->header.kind == SP_KIND_OBJECT &&
                     !(source->header.flags & SP_FLAG_EXTRAS) &&
                     sp_class_of((SpValue)source) == sp_class_of((SpValue)target);
-    if (!is_plain || target->header.second != 0 || source->header.second > target->header.first) {
+    uint8_t reordered = source->header.flags & SP_FLAG_REORDERED;
+    uint8_t count = reordered ? source->header.first : source->header.second;
+    if (!is_plain || target->header.second != 0 || count > target->header.first) {
         return false;
     }
-    memcpy(target->slots, source->slots, source->header.second * sizeof(SpValue));
+    memcpy(target->slots, source->slots, count * sizeof(SpValue));
+    target->header.flags |= reordered;
     target->header.second = source->header.second;
     sp_touch(&target->header);
     return true;

@@ -65,3 +65,31 @@ alias $new $old
 trace_var(:$old) { |value| puts "traced #{value}" }
 $new = 2
 p $old
+
+# Variables are listed in the order of first assignment, however many orders a class sees.
+class Optional
+  attr_accessor :a, :b, :c, :d, :e, :f
+
+  def fill = @a = @b = @c = @d = @e = @f = 0
+end
+
+names = %i[@a @b @c @d @e @f]
+wrong = names.permutation.reject do |order|
+  object = Optional.new
+  order.each { object.public_send(:"#{it[1..]}=", it) }
+  first, *rest = order
+  object.remove_instance_variable(first)
+  copy = object.dup
+  object.instance_variable_set(first, 1)
+  object.instance_variable_set(:"@late#{order.last[1]}", 2)
+  copy.instance_variables == rest && copy.fill && copy.instance_variables == [*rest, first] &&
+    object.instance_variables == [*rest, first, :"@late#{order.last[1]}"]
+end
+p wrong
+
+Noted = Struct.new(:value) { attr_accessor :first, :second }
+noted = Noted.new(1)
+noted.second = 2
+noted.first = 1
+noted.value = 3
+p noted.instance_variables, noted
