@@ -52,6 +52,13 @@ fn a_computed_path_brings_in_what_its_prefix_allows() {
     assert_eq!(compiled_files(&files), ["main.rb", "p_a.rb"]);
 }
 
+#[test]
+fn a_wrapper_of_autoload_brings_in_the_feature_that_it_is_given() {
+    let main = "lazy :Parser, 'mail/parser'; route :get, 'mail/inbox'; lazy :Absent, 'mail/absent'";
+    let files = [("main.rb", main), ("lib/mail/parser.rb", ""), ("lib/mail/inbox.rb", "")];
+    assert_eq!(compiled_files(&files), ["main.rb", "parser.rb"]);
+}
+
 struct Installed(Vec<PathBuf>);
 
 impl Libraries for Installed {

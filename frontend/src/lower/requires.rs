@@ -107,6 +107,12 @@ impl Lowerer<'_, '_> {
                 }
                 None
             }
+            _ if is_function_call(call)
+                && let Some(feature) = deferred_feature(&arguments()) =>
+            {
+                let _ = self.finder.find_feature(self.program, &feature, self.site(Manner::Lazy));
+                None
+            }
             _ => None,
         }
     }
@@ -265,6 +271,14 @@ impl Lowerer<'_, '_> {
 
 const MAX_PATH_LENGTH: usize = 4096;
 const MAX_LISTED_FEATURES: usize = 256;
+
+/// The feature in arguments such as `:Parsers, "mail/parsers"`, which a wrapper of `autoload` takes.
+fn deferred_feature(arguments: &[Node]) -> Option<String> {
+    let [constant, feature] = arguments else { return None };
+    let is_constant = constant.as_symbol_node()?.unescaped().first()?.is_ascii_uppercase();
+    let feature = String::from_utf8(feature.as_string_node()?.unescaped().to_vec()).ok()?;
+    (is_constant && feature.contains('/') && !feature.starts_with(['/', '.'])).then_some(feature)
+}
 
 fn is_on_load_path(call: &CallNode) -> bool {
     let global = call.receiver().and_then(|receiver| receiver.as_global_variable_read_node());
