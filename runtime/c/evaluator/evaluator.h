@@ -22,8 +22,8 @@ enum {
 typedef struct SpInstr SpInstr;
 typedef struct SpActivation SpActivation;
 
-/* Gets the values of the instruction's operands. It may change where the activation goes next. */
-typedef SpValue SpOperate(const SpValue *args, SpInstr *instr, SpActivation *activation);
+/* Runs an instruction, and gives the next, or NULL if the body has ended. */
+typedef SpInstr *SpOperate(SpInstr *instr, SpActivation *activation);
 
 struct SpInstr {
     SpOperate *operate;
@@ -65,9 +65,11 @@ typedef struct SpInterpretedBody {
 struct SpActivation {
     uint32_t place;
     const SpInterpretedCode *code;
-    /* NULL once the body has returned. */
-    SpInstr *next;
     SpValue *vars;
+    /* Room for the values of one instruction's operands. */
+    SpValue *operands;
+    /* SP_UNWIND until the body returns. */
+    SpValue result;
     const SpValue *forwarded;
     SpShape forwarded_shape;
     /* For the call that is being made. */
@@ -89,6 +91,9 @@ SpValue sp_interpret(SpValue self, const SpValue *args, SpShape shape, SpValue b
                      SpCallee *callee);
 /* Raises SystemStackError or delivers an interrupt, if either is due. */
 SpValue sp_poll_interpreter(const SpActivation *activation);
+
+/* The first instruction of the handler that accepts what `instr` unwound with, or NULL. */
+SpInstr *sp_enter_handler(const SpInstr *instr, SpActivation *activation);
 
 /* From cold_paths.c. */
 SpValue sp_new_cell(SpValue value);

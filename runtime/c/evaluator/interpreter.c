@@ -44,9 +44,8 @@ static SpValue offer_token(const SpHandler *handler, SpValue *vars) {
     return jump != NULL && jump->tag == vars[handler->tag] ? jump->value : SP_NONE;
 }
 
-/* Returns the first instruction of the handler that accepts the token, or NULL. */
-static SpInstr *enter_handler(SpActivation *activation, uint32_t number) {
-    while (number != 0) {
+SpInstr *sp_enter_handler(const SpInstr *instr, SpActivation *activation) {
+    for (uint32_t number = instr->handler; number != 0;) {
         const SpHandler *handler = &activation->code->handlers[number - 1];
         SpValue received = offer_token(handler, activation->vars);
         if (received != SP_NONE) {
@@ -58,24 +57,12 @@ static SpInstr *enter_handler(SpActivation *activation, uint32_t number) {
     return NULL;
 }
 
-static __attribute__((noinline)) SpValue run(SpActivation *activation, SpValue *args) {
+static __attribute__((noinline)) void run(SpActivation *activation) {
     sp_interpreter_return_address = (uintptr_t)__builtin_return_address(0);
-    SpValue *vars = activation->vars;
-    SpValue result = SP_NIL;
-    for (SpInstr *instr = activation->code->instrs; instr != NULL; instr = activation->next) {
-        for (uint32_t index = 0; index < instr->operand_count; index++) {
-            args[index] = vars[instr->operands[index]];
-        }
+    for (SpInstr *instr = activation->code->instrs; instr != NULL;) {
         activation->place = instr->place;
-        activation->next = instr + 1;
-        result = instr->operate(args, instr, activation);
-        if (result == SP_UNWIND) {
-            activation->next = enter_handler(activation, instr->handler);
-        } else {
-            vars[instr->dest] = result;
-        }
+        instr = instr->operate(instr, activation);
     }
-    return result;
 }
 
 /* Returns false if binding raised. */
@@ -107,10 +94,15 @@ SpValue sp_interpret(SpValue self, const SpValue *args, SpShape shape, SpValue b
     vars[SP_VAR_SCOPE] = callee->scope;
     vars[SP_VAR_IS_LAMBDA] = sp_bool(callee->header.flags & SP_FLAG_LAMBDA);
 
-    SpActivation activation = {.place = body->entry_place, .code = &body->code, .vars = vars};
+    SpActivation activation = {.place = body->entry_place,
+                               .code = &body->code,
+                               .vars = vars,
+                               .operands = vars + body->code.var_count,
+                               .result = SP_UNWIND};
     activation_offset = (char *)&activation - (char *)__builtin_frame_address(0);
     if (sp_poll_interpreter(&activation) == SP_UNWIND || !receive(&activation, callee, args, shape)) {
         return SP_UNWIND;
     }
-    return run(&activation, vars + body->code.var_count);
+    run(&activation);
+    return activation.result;
 }

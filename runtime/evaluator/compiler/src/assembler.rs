@@ -52,7 +52,7 @@ impl<'a, 'unit> Assembler<'a, 'unit> {
         }
         let mut starts: IdVec<BlockId, u32> = IdVec::default();
         let mut ends = Vec::new();
-        for block in body.blocks.values() {
+        for (id, block) in body.blocks.iter() {
             starts.push(self.instrs.len() as u32);
             self.handler = handler_number(block.handler);
             for instr in &block.instrs {
@@ -61,11 +61,13 @@ impl<'a, 'unit> Assembler<'a, 'unit> {
                 let dest = instr.dest.map_or(Fixed::Unused as u32, |dest| self.var(dest));
                 self.instrs.last_mut().expect("each op emits something").dest = dest;
             }
-            self.move_to(block.exit_span);
-            self.exit(&block.exit);
-            ends.push(self.instrs.len() - 1);
+            if !matches!(block.exit, Exit::Jump(next) if next.0 == id.0 + 1) {
+                self.move_to(block.exit_span);
+                self.exit(&block.exit);
+                ends.push((block, self.instrs.len() - 1));
+            }
         }
-        for (block, end) in body.blocks.values().zip(ends) {
+        for (block, end) in ends {
             for (index, target) in block.exit.targets().enumerate() {
                 self.instrs[end].data[index] = starts[target].into();
             }
