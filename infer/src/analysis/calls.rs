@@ -1,11 +1,13 @@
 //! Dispatches calls, binds their arguments, and chooses each callee's context.
 
-use spinel_frontend::hir::{Args, BodyId, Call, Keywords, Params, Spread, Target};
+use rustc_hash::FxHashSet;
+use spinel_frontend::hir::{Args, BodyId, Call, Keywords, Literal, Op, Params, Spread, Target};
 use spinel_frontend::names::Name;
+use spinel_frontend::program::{FileId, Program};
 
 use super::body::Run;
 use super::solver::{Field, Inputs, Solver, Store};
-use super::{Arm, Atom, Kind, Type};
+use super::{Arm, Atom, InstanceId, Kind, Type};
 use crate::binding::{self, Arguments, Source};
 use crate::world::{ClassId, ClassKind, Code, Method, Role, enclosing_body};
 
@@ -231,12 +233,25 @@ impl<'a> Solver<'a> {
                 let this = solver.out.types.filter(receiver, |atom| atom.kind() == Some(kind));
                 let most =
                     if solver.progress[run.id].is_coarse { MAX_COARSE_NAMES } else { MAX_NAMES };
-                for name in solver.world.user_methods(kind.class()).into_iter().take(most) {
+                for name in solver.likeliest_methods(run.id, kind.class()).into_iter().take(most) {
                     solver.send(run, this, name, false, given);
                 }
             }
             Type::ANY
         })
+    }
+
+    /// The user's methods of a class. Those that the sending file spells as Symbols come first.
+    fn likeliest_methods(&mut self, sender: InstanceId, class: ClassId) -> Vec<Name> {
+        let Solver { program, out, .. } = self;
+        let callers = std::iter::successors(Some(sender), |&id| out.instances[id].parent);
+        let mut files = callers.map(|id| program.bodies[out.instances[id].body].file);
+        let mut names = self.world.user_methods(class);
+        if let Some(file) = files.find(|&file| !program.files[file].is_core) {
+            let spelled = self.symbols.entry(file).or_insert_with(|| symbols_in(program, file));
+            names.sort_by_key(|name| !spelled.contains(name));
+        }
+        names
     }
 
     fn invoke(
@@ -414,4 +429,14 @@ impl<'a> Solver<'a> {
         }
         (slots, forwarded)
     }
+}
+
+fn symbols_in(program: &Program, file: FileId) -> FxHashSet<Name> {
+    let bodies = program.files[file].bodies.clone().map(|id| &program.bodies[BodyId(id)]);
+    let instrs = bodies.flat_map(|body| body.blocks.values()).flat_map(|block| &block.instrs);
+    let symbols = instrs.filter_map(|instr| match instr.op {
+        Op::Literal(Literal::Symbol(name)) => Some(name),
+        _ => None,
+    });
+    symbols.collect()
 }

@@ -118,6 +118,8 @@ pub(super) struct Solver<'a> {
     pub instantiated: BTreeSet<ClassId>,
     /// The names that are called on unknown receivers.
     pub blind_names: BTreeSet<Name>,
+    /// The Symbol literals of each file that sends a computed name.
+    pub symbols: FxHashMap<FileId, FxHashSet<Name>>,
     pub coarse_files: IdVec<FileId, bool>,
     stores: FxHashMap<Store, Contents>,
     reads: FxHashSet<(Store, InstanceId)>,
@@ -154,6 +156,7 @@ pub fn run(
         declared_containers: FxHashMap::default(),
         instantiated: BTreeSet::new(),
         blind_names: BTreeSet::new(),
+        symbols: FxHashMap::default(),
         coarse_files: contexts::coarse_files(program),
         stores: FxHashMap::default(),
         reads: FxHashSet::default(),

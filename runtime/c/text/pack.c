@@ -224,7 +224,7 @@ Any sp_pack(Array items, String template, String buffer) {
         if (type == '\0') {
             return sp_fixnum(encoding);
         }
-        bool pads = strchr("aAZbBhHx@", type) != NULL && !directive.star;
+        bool pads = directive.has_count && strchr("aAZbBhHx@", type) != NULL;
         if (pads && sp_check_allocatable(directive.count) == SP_UNWIND) {
             break;
         }

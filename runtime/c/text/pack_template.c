@@ -2,6 +2,7 @@
 #include "pack.h"
 
 static inline bool is_one_of(int byte, const char *bytes) {
+#pragma GCC unroll 16
     for (; *bytes != '\0'; bytes++) {
         if (*bytes == byte) {
             return true;
@@ -24,17 +25,33 @@ static void skip_blanks(const SpString *template, int64_t *offset) {
     }
 }
 
-static void describe_number(SpPackDirective *directive) {
-    char type = directive->type;
-    directive->size = is_one_of(type, "cC")           ? 1
-                      : is_one_of(type, "sSnv")       ? 2
-                      : is_one_of(type, "iIlLNVfFeg") ? 4
-                      : is_one_of(type, "qQjJdDEG")   ? 8
-                                                      : 0;
-    directive->is_signed = is_one_of(type, "csilqj");
-    directive->is_float = is_one_of(type, "fFegdDEG");
-    directive->big_endian = is_one_of(type, "nNgG");
-}
+/* The types that are numbers of a fixed size. */
+static const SpPackDirective numbers[128] = {
+    ['c'] = {.size = 1, .is_signed = true},
+    ['s'] = {.size = 2, .is_signed = true},
+    ['i'] = {.size = 4, .is_signed = true},
+    ['l'] = {.size = 4, .is_signed = true},
+    ['q'] = {.size = 8, .is_signed = true},
+    ['j'] = {.size = 8, .is_signed = true},
+    ['C'] = {.size = 1},
+    ['S'] = {.size = 2},
+    ['I'] = {.size = 4},
+    ['L'] = {.size = 4},
+    ['Q'] = {.size = 8},
+    ['J'] = {.size = 8},
+    ['v'] = {.size = 2},
+    ['V'] = {.size = 4},
+    ['n'] = {.size = 2, .big_endian = true},
+    ['N'] = {.size = 4, .big_endian = true},
+    ['f'] = {.size = 4, .is_float = true},
+    ['F'] = {.size = 4, .is_float = true},
+    ['e'] = {.size = 4, .is_float = true},
+    ['g'] = {.size = 4, .is_float = true, .big_endian = true},
+    ['d'] = {.size = 8, .is_float = true},
+    ['D'] = {.size = 8, .is_float = true},
+    ['E'] = {.size = 8, .is_float = true},
+    ['G'] = {.size = 8, .is_float = true, .big_endian = true},
+};
 
 static bool read_modifiers(const SpString *template, int64_t *offset, SpPackDirective *directive) {
     bool has_order = false;
@@ -76,8 +93,9 @@ bool sp_read_pack_directive(SpString *template, int64_t *offset, const char *ver
     if (*offset >= template->size) {
         return true;
     }
-    uint8_t type = directive->type = template->bytes[(*offset)++];
-    describe_number(directive);
+    uint8_t type = template->bytes[(*offset)++];
+    *directive = numbers[type < 128 ? type : 0];
+    directive->type = type;
     if (type == '%') {
         return sp_raise("ArgumentError", "%% is not supported");
     }
