@@ -15,7 +15,7 @@ use spinel_mir::lir::{
     Type, UnaryOp, Width,
 };
 
-use crate::{Compiler, Declared, WORD_BYTES, variables};
+use crate::{Compiler, Declared, WORD_BYTES, switches, variables};
 
 const UNREACHABLE: TrapCode = TrapCode::unwrap_user(1);
 
@@ -84,7 +84,9 @@ pub(crate) fn translate(
 impl Translator<'_> {
     fn translate_blocks(&mut self) {
         self.builder.append_block_params_for_function_params(self.blocks[0]);
-        for (label, block) in self.function.blocks.iter() {
+        for ((label, block), switch) in
+            self.function.blocks.iter().zip(switches::find(self.function))
+        {
             let current = self.blocks[label.0 as usize];
             self.builder.switch_to_block(current);
             if label.0 == 0 {
@@ -101,7 +103,13 @@ impl Translator<'_> {
                     self.assign(dest, value);
                 }
             }
-            self.exit(&block.exit);
+            match switch {
+                Some(switch) => {
+                    let subject = self.operand(Operand::Reg(switch.subject));
+                    switch.emit(&mut self.builder, subject, &self.blocks);
+                }
+                None => self.exit(&block.exit),
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 mod call_ranges;
 mod function;
 mod lines;
+mod switches;
 mod variables;
 
 use std::path::Path;

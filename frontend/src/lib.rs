@@ -18,6 +18,7 @@ mod encodings;
 mod loader;
 mod lower;
 mod scopes;
+mod switches;
 mod syntax;
 
 pub use diagnostic::{Diagnostic, Excerpt};

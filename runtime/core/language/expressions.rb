@@ -56,6 +56,18 @@ module Core
     raise ArgumentError, "bad value for range" if (first <=> last).nil?
   end
 
+  # For a run of `when`s on the Fixnums in a table: the one that the value matches, or another word.
+  def self.case_key(value, table)
+    is_plain = Primitive.fixnum?(value) && Primitive.core_method?(value, :===)
+    is_plain ? value : first_case_equal(table, value)
+  end
+
+  def self.first_case_equal(table, value)
+    Primitive.declares :rare
+    fixnum_table(table).__each { |number| return number if number === value }
+    nil
+  end
+
   # `when *patterns`.
   def self.any_case_equal?(patterns, value)
     Primitive.pass_frame

@@ -36,3 +36,10 @@ module UsesLoud
   send(:using, Loud)
   p eval(%w[:quiet shout].join("."))
 end
+
+# A long `case` sees a refinement of `===` too.
+module Halved
+  refine(Integer) { def ===(other) = self * 2 == other }
+end
+using Halved
+p((0..3).map { |number| case number when 0, 2, 3, 4, 5, 6, 7, 8, 9 then :first when 1 then :one end })
