@@ -197,6 +197,17 @@ fn a_loop_that_only_counts_is_worked_out_at_once() {
 }
 
 #[test]
+fn a_long_case_on_fixnums_calls_no_case_equality() {
+    let sends = |literals: &str| {
+        let subject = format!("def subject(n) = case n when {literals} then 1 else 2 end");
+        let mir = mir_of(&subject, "subject($unknown || n)");
+        mir.matches("===").count()
+    };
+    assert!(sends("1, 2, 3, 4, 5, 6, 7, 8, 9, 10") < 3);
+    assert!(sends("1, 2, 3, 4, 5, 6.0, 7, 8, 9, 10") >= 10);
+}
+
+#[test]
 fn the_ends_of_a_literal_range_are_known() {
     let is_read = |op: &Op| matches!(op, Op::SlotGet(_));
     let subject = "def subject(range) = RANGE.each { $last = it }";

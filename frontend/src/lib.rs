@@ -12,13 +12,13 @@ pub mod names;
 pub mod primitives;
 pub mod program;
 mod refinements;
+pub mod switches;
 
 mod diagnostic;
 mod encodings;
 mod loader;
 mod lower;
 mod scopes;
-mod switches;
 mod syntax;
 
 pub use diagnostic::{Diagnostic, Excerpt};

@@ -6,12 +6,12 @@
 use crate::builtins::Builtin;
 use crate::encodings::BINARY;
 use crate::hir::{
-    Args, Block, BlockId, Body, Call, CallStyle, Exit, Instr, Literal, Op, Target, Text, Var,
+    Args, Block, BlockId, Body, Call, CallStyle, Exit, Instr, Literal, Op, Span, Target, Text, Var,
 };
 use crate::ids::IdVec;
 use crate::names::Name;
 use crate::primitives::PrimitiveId;
-use crate::program::Program;
+use crate::program::{File, Program};
 
 /// Fewer are tried in turn about as quickly.
 const LEAST_LITERALS: usize = 10;
@@ -24,6 +24,7 @@ struct Link {
     literal: Var,
     subject: Var,
     next: BlockId,
+    span: Span,
 }
 
 struct Switcher {
@@ -32,13 +33,17 @@ struct Switcher {
     is_same: PrimitiveId,
 }
 
-pub fn apply(program: &mut Program) {
+/// `is_allowed` is asked about each run, with the place of its first literal.
+pub fn apply(program: &mut Program, is_allowed: impl Fn(&File, Span) -> bool) {
     let Some(is_same) = program.primitives.find("is_same") else { return };
     let [case_equal, case_key] = ["===", "case_key"].map(|name| program.names.intern(name));
     let switcher = Switcher { case_equal, case_key, is_same };
     for body in program.bodies.values_mut().filter(|body| !program.files[body.file].is_core) {
-        for chain in switcher.chains(body).iter().filter(|chain| chain.len() >= LEAST_LITERALS) {
-            switcher.rewrite(body, chain);
+        for chain in switcher.chains(body) {
+            if chain.len() >= LEAST_LITERALS && is_allowed(&program.files[body.file], chain[0].span)
+            {
+                switcher.rewrite(body, &chain);
+            }
         }
     }
 }
@@ -80,7 +85,7 @@ impl Switcher {
         let &[subject] = &call.args.positional[..] else { return None };
         let literal = call.receiver;
         (is_case_test && pattern.dest == Some(literal) && test.dest == Some(condition))
-            .then_some(Link { block: id, number, literal, subject, next })
+            .then_some(Link { block: id, number, literal, subject, next, span: pattern.span })
     }
 
     /// Asks the core which literal the subject stands for, and compares each with that.
@@ -109,8 +114,7 @@ impl Switcher {
             (key, Op::Call(Box::new(call))),
         ];
         let instrs = &mut body.blocks[chain[0].block].instrs;
-        let place = instrs.len() - 2;
-        let span = instrs[place].span;
+        let (place, span) = (instrs.len() - 2, chain[0].span);
         instrs.splice(place..place, added.map(|(dest, op)| Instr { dest: Some(dest), op, span }));
     }
 }

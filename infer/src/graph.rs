@@ -185,3 +185,28 @@ fn reverse_postorder<N: Id>(successors: &IdVec<N, Vec<N>>) -> Vec<N> {
     order.reverse();
     order
 }
+
+#[cfg(test)]
+mod tests {
+    use spinel_frontend::hir::BlockId;
+
+    use super::*;
+
+    #[test]
+    fn a_node_dominates_those_that_cannot_be_reached_without_it() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for size in (2..30).cycle().take(500) {
+            let mut targets = || (0..rng.usize(1..4)).map(|_| BlockId(rng.u32(1..size))).collect();
+            let successors: IdVec<BlockId, Vec<BlockId>> = (0..size).map(|_| targets()).collect();
+            let graph = Graph::new(&successors);
+            for &above in &graph.order {
+                let mut cut = successors.clone();
+                cut[above].clear();
+                let reached = reverse_postorder(&cut);
+                for &below in graph.order.iter().filter(|&&below| below != above) {
+                    assert_eq!(graph.dominates(above, below), !reached.contains(&below));
+                }
+            }
+        }
+    }
+}

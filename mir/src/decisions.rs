@@ -35,12 +35,14 @@ pub enum Decision {
     /// Give a loop or a function a copy that cold paths never rejoin.
     Version,
     UnboxFloats,
+    /// Choose among the Fixnum literals of a long `case` without calling `===`.
+    Switch,
     /// Leave out what the program cannot reach of the core library.
     TrimCore,
 }
 
 impl Decision {
-    pub const ALL: [Decision; 16] = [
+    pub const ALL: [Decision; 17] = [
         Decision::Specialise,
         Decision::BindCall,
         Decision::InlineMethod,
@@ -56,6 +58,7 @@ impl Decision {
         Decision::CountLoop,
         Decision::Version,
         Decision::UnboxFloats,
+        Decision::Switch,
         Decision::TrimCore,
     ];
 
@@ -80,6 +83,7 @@ impl Decision {
             Decision::CountLoop => "count-loop",
             Decision::Version => "version",
             Decision::UnboxFloats => "unbox-floats",
+            Decision::Switch => "switch",
             Decision::TrimCore => "trim-core",
         }
     }

@@ -7,12 +7,13 @@ use std::{env, fmt};
 
 use anyhow::{Result, ensure};
 use spinel_frontend::program::{BUNDLED_FOLDER, Program};
-use spinel_frontend::{Diagnostic, Entry, Request};
+use spinel_frontend::{Diagnostic, Entry, Request, switches};
 use spinel_infer::analysis::{self, Analysis};
 use spinel_infer::flow::Flows;
 use spinel_infer::reach::Obstacle;
 use spinel_infer::signatures::Signatures;
 use spinel_infer::world::World;
+use spinel_mir::decisions::Decision;
 use spinel_mir::ir::Function;
 use spinel_mir::lir::Unit;
 use spinel_mir::{Context, Settings, plan};
@@ -100,6 +101,9 @@ impl<'a> Compilation<'a> {
             timings.time("front end", || spinel_frontend::load(&request)).map_err(SourceErrors)?;
         #[cfg(feature = "planted-faults")]
         crate::planted::in_front_end(&mut program);
+        switches::apply(&mut program, |file, span| {
+            options.infer && options.decisions.allow(Decision::Switch, file, span)
+        });
         let embedding = Embedding::new(&program, libraries.answer()?, &options.embedded)?;
         let (warnings, errors): (Vec<_>, Vec<_>) = (program.missing_features.iter())
             .map(|missing| libraries.report(&program, missing, &load_path))

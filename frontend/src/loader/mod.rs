@@ -58,7 +58,6 @@ pub fn load(request: &Request) -> Result<Program, Vec<Diagnostic>> {
         program = load_files(request, Some(program))?;
     }
     crate::refinements::apply_to_program(&mut program);
-    crate::switches::apply(&mut program);
     debug_assert_eq!(hir::verify(&program), Ok(()));
     Ok(program)
 }

@@ -18,6 +18,8 @@ pub enum Shape {
     Nesting,
     /// One top level, with loops in it
     TopLevel,
+    /// One loop around one `case`, as a scanner generator writes
+    Scanner,
 }
 
 /// Every shape's unit is about as much code as an application's, which is this many lines.
@@ -73,6 +75,13 @@ impl Shape {
                 "total = 0\n{}puts total\n",
                 each(4, |n| format!(
                     "i{n} = 0\nwhile (i{n} += 1) < 3\n  total = (total + i{n} * {n}) % 9973\nend\n"
+                ))
+            ),
+            Shape::Scanner => format!(
+                "def scan(codes)\n  state = total = 0\n  while (code = codes.pop)\n    case state\n{}    \
+                 end\n  end\n  total\nend\nputs scan((1..99).to_a)\n",
+                each(4, |n| format!(
+                    "    when {n}\n      total += codes[{n}] || code * {n}\n      next if code == {n}\n      state += 1\n"
                 ))
             ),
         }
