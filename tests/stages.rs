@@ -2,6 +2,7 @@
 //! they must not.
 
 use insta::assert_snapshot;
+use spinel_frontend::hir;
 use spinel_mir::ir::{self, Function, FunctionKey, Op, Test};
 use spinel_mir::proof::Kinds;
 use spinel_pipeline::{Compilation, Entry, Options, with_threads};
@@ -197,14 +198,17 @@ fn a_loop_that_only_counts_is_worked_out_at_once() {
 }
 
 #[test]
-fn a_long_case_on_fixnums_calls_no_case_equality() {
-    let sends = |literals: &str| {
+fn a_long_case_on_fixnums_makes_one_call() {
+    let calls = |literals: &str| {
         let subject = format!("def subject(n) = case n when {literals} then 1 else 2 end");
-        let mir = mir_of(&subject, "subject($unknown || n)");
-        mir.matches("===").count()
+        inspect(&repeated(&subject, "subject(n)"), |compilation, function| {
+            let blocks = compilation.program.bodies[function.body].blocks.values();
+            let instrs = blocks.flat_map(|block| &block.instrs);
+            instrs.filter(|instr| matches!(instr.op, hir::Op::Call(_))).count()
+        })
     };
-    assert!(sends("1, 2, 3, 4, 5, 6, 7, 8, 9, 10") < 3);
-    assert!(sends("1, 2, 3, 4, 5, 6.0, 7, 8, 9, 10") >= 10);
+    assert_eq!(calls("1, 2, 3, 4, 5, 6, 7, 8, 9, 10"), 1);
+    assert_eq!(calls("1, 2, 3, 4, 5, 6.0, 7, 8, 9, 10"), 10);
 }
 
 #[test]
