@@ -76,7 +76,11 @@ fn define(unit: &Unit, data: &Data, out: &mut String) -> fmt::Result {
     let section = data
         .section
         .map_or(String::new(), |name| format!(r#" __attribute__((section("{name}")))"#));
-    writeln!(out, "\n{storage}u64 {}[{}]{section} = {{", symbol.name, data.words.len())?;
+    write!(out, "\n{storage}u64 {}[{}]{section} = {{", symbol.name, data.words.len())?;
+    if data.is_zero() {
+        return writeln!(out, "0}};");
+    }
+    out.push('\n');
     for line in data.words.chunks(WORDS_PER_LINE) {
         out.push_str("   ");
         for word in line {
@@ -103,5 +107,9 @@ fn number(bits: u64) -> String {
 
 fn address(unit: &Unit, Address { symbol, offset }: Address) -> String {
     let name = &unit.symbols[symbol].name;
-    if offset == 0 { format!("(u64){name}") } else { format!("(u64)({name} + {})", offset / 8) }
+    match (offset / 8, offset % 8) {
+        (0, 0) => format!("(u64){name}"),
+        (words, 0) => format!("(u64)({name} + {words})"),
+        _ => format!("(u64)((u8 *){name} + {offset})"),
+    }
 }

@@ -11,8 +11,8 @@ use cranelift_codegen::ir::{
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_module::{FuncId, Module};
 use spinel_mir::lir::{
-    Address, BinaryOp, Call, Condition, Exit, Function, Inst, Operand, Position, Reg, Relation,
-    Type, UnaryOp, Width,
+    Address, BinaryOp, Block, Call, Condition, Exit, Function, Inst, Label, Operand, Position, Reg,
+    Relation, Type, UnaryOp, Width,
 };
 
 use crate::{Compiler, Declared, WORD_BYTES, switches, variables};
@@ -39,6 +39,10 @@ struct Translator<'a> {
     builder: FunctionBuilder<'a>,
     homes: Vec<Home>,
     blocks: Vec<ir::Block>,
+    /// The only return, since each would have the whole epilogue. It takes the result.
+    epilogue: ir::Block,
+    /// Leads there from the branches that unwind, whose edges are then laid out as cold.
+    cold_exit: Option<ir::Block>,
     scratch: StackSlot,
     callees: HashMap<FuncId, FuncRef>,
     marks: Vec<Mark>,
@@ -67,6 +71,8 @@ pub(crate) fn translate(
     let mut translator = Translator {
         homes: homes.collect(),
         blocks: function.blocks.values().map(|_| builder.create_block()).collect(),
+        epilogue: builder.create_block(),
+        cold_exit: None,
         scratch: builder.create_sized_stack_slot(scratch),
         callees: HashMap::new(),
         marks: Vec::new(),
@@ -76,6 +82,7 @@ pub(crate) fn translate(
         builder,
     };
     translator.translate_blocks();
+    translator.fill_exits();
     translator.builder.seal_all_blocks();
     translator.builder.finalize(translator.compiler.module.target_config());
     translator.marks
@@ -111,6 +118,18 @@ impl Translator<'_> {
                 None => self.exit(&block.exit),
             }
         }
+    }
+
+    fn fill_exits(&mut self) {
+        if let Some(cold_exit) = self.cold_exit {
+            let result = self.builder.append_block_param(cold_exit, types::I64);
+            self.builder.switch_to_block(cold_exit);
+            self.builder.set_cold_block(cold_exit);
+            self.builder.ins().jump(self.epilogue, &[result.into()]);
+        }
+        let result = self.builder.append_block_param(self.epilogue, types::I64);
+        self.builder.switch_to_block(self.epilogue);
+        self.builder.ins().return_(&[result]);
     }
 
     fn mark(&mut self, place: Option<Address>) {
@@ -316,9 +335,23 @@ impl Translator<'_> {
         self.builder.inst_results(inst).first().copied()
     }
 
+    /// Whether `then` is cold, and only returns the value that was tested. A call leaves that in the
+    /// right register.
+    fn returns_left(&self, condition: Condition, then: Label) -> bool {
+        let Block { insts, exit, is_cold } = &self.function.blocks[then];
+        let returns_right = matches!(exit, Exit::Return(value) if *value == condition.right);
+        condition.relation == Relation::Equal && *is_cold && insts.is_empty() && returns_right
+    }
+
     fn exit(&mut self, exit: &Exit) {
         match *exit {
             Exit::Jump(target) => self.builder.ins().jump(self.blocks[target.0 as usize], &[]),
+            Exit::Branch { condition, then, otherwise } if self.returns_left(condition, then) => {
+                let (truth, result) = (self.condition(condition), self.operand(condition.left));
+                let exit = *self.cold_exit.get_or_insert_with(|| self.builder.create_block());
+                let next = self.blocks[otherwise.0 as usize];
+                self.builder.ins().brif(truth, exit, &[result.into()], next, &[])
+            }
             Exit::Branch { condition, then, otherwise } => {
                 let truth = self.condition(condition);
                 self.builder.ins().brif(
@@ -331,7 +364,7 @@ impl Translator<'_> {
             }
             Exit::Return(value) => {
                 let value = self.operand(value);
-                self.builder.ins().return_(&[value])
+                self.builder.ins().jump(self.epilogue, &[value.into()])
             }
             Exit::Unreachable => self.builder.ins().trap(UNREACHABLE),
         };

@@ -187,7 +187,11 @@ impl Compiler {
                 }
             }
         }
-        description.define(bytes.into());
+        if data.is_zero() {
+            description.define_zeroinit(bytes.len());
+        } else {
+            description.define(bytes.into());
+        }
         if let Some(section) = data.section {
             description.set_custom_section(section);
         }

@@ -83,7 +83,11 @@ fn export(symbol: &Symbol) -> String {
 fn define(unit: &Unit, data: &Data, out: &mut String) -> fmt::Result {
     let symbol = &unit.symbols[data.symbol];
     let (name, size) = (&symbol.name, data.words.len());
-    writeln!(out, "\n{}static mut {name}: [Word; {size}] = [", export(symbol))?;
+    write!(out, "\n{}static mut {name}: [Word; {size}] = [", export(symbol))?;
+    if data.is_zero() {
+        return writeln!(out, "core::ptr::null(); {size}];");
+    }
+    out.push('\n');
     for line in data.words.chunks(WORDS_PER_LINE) {
         out.push_str("   ");
         for word in line {

@@ -4,7 +4,6 @@
 //! Runs after refinements, so that the calls which they may take over are left alone.
 
 use crate::builtins::Builtin;
-use crate::encodings::BINARY;
 use crate::hir::{
     Args, Block, BlockId, Body, Call, CallStyle, Exit, Instr, Literal, Op, Span, Target, Text, Var,
 };
@@ -95,7 +94,7 @@ impl Switcher {
             let test = body.blocks[link.block].instrs.last_mut().expect("a link has a test");
             test.op = Op::Primitive(self.is_same, vec![key, link.literal]);
         }
-        let bytes = chain.iter().flat_map(|link| link.number.to_le_bytes()).collect();
+        let numbers = Text::of_fixnums(chain.iter().map(|link| link.number));
         let call = Call {
             target: Target::Method {
                 name: self.case_key,
@@ -110,7 +109,7 @@ impl Switcher {
         };
         let added = [
             (core, Op::Literal(Literal::Builtin(Builtin::Core))),
-            (table, Op::Literal(Literal::FrozenString(Text { bytes, encoding: BINARY }))),
+            (table, Op::Literal(Literal::FrozenString(numbers))),
             (key, Op::Call(Box::new(call))),
         ];
         let instrs = &mut body.blocks[chain[0].block].instrs;

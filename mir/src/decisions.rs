@@ -35,6 +35,8 @@ pub enum Decision {
     /// Give a loop or a function a copy that cold paths never rejoin.
     Version,
     UnboxFloats,
+    /// Give the cold paths of a function one inline cache for each name.
+    ShareCaches,
     /// Choose among the Fixnum literals of a long `case` without calling `===`.
     Switch,
     /// Leave out what the program cannot reach of the core library.
@@ -42,7 +44,7 @@ pub enum Decision {
 }
 
 impl Decision {
-    pub const ALL: [Decision; 17] = [
+    pub const ALL: [Decision; 18] = [
         Decision::Specialise,
         Decision::BindCall,
         Decision::InlineMethod,
@@ -58,6 +60,7 @@ impl Decision {
         Decision::CountLoop,
         Decision::Version,
         Decision::UnboxFloats,
+        Decision::ShareCaches,
         Decision::Switch,
         Decision::TrimCore,
     ];
@@ -83,6 +86,7 @@ impl Decision {
             Decision::CountLoop => "count-loop",
             Decision::Version => "version",
             Decision::UnboxFloats => "unbox-floats",
+            Decision::ShareCaches => "share-caches",
             Decision::Switch => "switch",
             Decision::TrimCore => "trim-core",
         }

@@ -123,8 +123,8 @@ pub mod global {
 }
 
 pub mod call_site {
-    pub const CLASS_ID: i32 = 16;
-    pub const CALLEE: i32 = 24;
+    pub const CLASS_ID: i32 = 8;
+    pub const CALLEE: i32 = 16;
 }
 
 pub mod class_ref {
@@ -132,7 +132,11 @@ pub mod class_ref {
     pub const MODULE: i32 = 40;
 }
 
-pub const PREMISE_VALUE: i32 = 112;
+pub const NAME_WORDS: usize = 3;
+pub const SITE_WORDS: usize = 5;
+pub const REF_WORDS: usize = 6;
+pub const PREMISE_WORDS: usize = 9;
+pub const PREMISE_VALUE: i32 = 64;
 pub const REGION_WORDS: u32 = 8;
 /// A body's run-once slots follow its descriptor.
-pub const BODY_WORDS: u32 = 16;
+pub const BODY_WORDS: u32 = 10;

@@ -8,9 +8,10 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use spinel_frontend::blame::Blame;
-use spinel_frontend::hir::{BodyId, BodyKind};
+use spinel_frontend::hir::BodyId;
 
 use spinel_infer::analysis::{Heat, InstanceId};
+use spinel_infer::reach;
 
 use crate::build::{Convention, build};
 use crate::ir::{Function, FunctionKey, Op};
@@ -22,6 +23,7 @@ use crate::{Context, passes};
 const MAX_ENTRIES: usize = 8;
 /// A larger program has this many blocks of its hottest functions, and the rest are minor.
 const MAJOR_BLOCKS: usize = 16_000;
+/// A function of fewer blocks than this earns its place with less heat.
 const SMALL_BLOCKS: usize = 256;
 /// Each unit has its own names and premises, which start-up registers, so the core has few.
 const CORE_UNITS: usize = 8;
@@ -29,14 +31,19 @@ const TRIMMED_CORE_UNITS: usize = 2;
 /// The blocks that a unit of the user's has at least, and on average has beyond those.
 const LEAST_UNIT_BLOCKS: usize = 500;
 const MORE_UNIT_BLOCKS: u64 = 1000;
+/// Minor units are this many times larger, as they compile quickly and each repeats many records.
+const MINOR_UNIT_SCALE: u64 = 4;
 
 /// The generic core library. Unless it is trimmed, it is the same for every program.
 pub fn core_units(context: &Context) -> Vec<Unit> {
     let mut bodies = context.program.linked_core();
     let names = core_unit_names(context);
-    // Together, the bodies that start-up runs take fewer page faults.
-    bodies
-        .sort_by_key(|&body| !matches!(context.body(body).kind, BodyKind::File | BodyKind::Class));
+    if context.program.trimmed_core.is_none() {
+        // Pages are mapped many at a time, so those that every run touches had best be few.
+        let early = reach::start_up_bodies(context.program);
+        bodies.sort_by_key(|&body| (!early.contains(&body), !context.is_busy_core(body)));
+    }
+    bodies.sort_by_key(|&body| !context.body(body).kind.runs_once());
     let directory = Directory::default();
     let groups = bodies.par_chunks(bodies.len().div_ceil(names.len())).zip(names);
     let units = groups.map(|(bodies, name)| {
@@ -139,7 +146,8 @@ fn group<'a>(context: &Context, functions: &'a [Function]) -> Vec<&'a [Function]
     let mut blocks = 0;
     let runs = functions.chunk_by(|last, next| {
         blocks += last.blocks.len();
-        let may_end = symbol_hash(context, last) % MORE_UNIT_BLOCKS < last.blocks.len() as u64;
+        let spacing = MORE_UNIT_BLOCKS * if last.is_minor { MINOR_UNIT_SCALE } else { 1 };
+        let may_end = symbol_hash(context, last) % spacing < last.blocks.len() as u64;
         let ends = (may_end && blocks >= LEAST_UNIT_BLOCKS) || grade(last) != grade(next);
         blocks = if ends { 0 } else { blocks };
         !ends
@@ -177,9 +185,8 @@ impl Planner<'_> {
                 continue;
             }
             let instance = &self.context.analysis.instances[id];
-            let runs_once =
-                matches!(self.context.body(instance.body).kind, BodyKind::File | BodyKind::Class)
-                    && !self.context.loops_at_load_time(instance);
+            let runs_once = self.context.body(instance.body).kind.runs_once()
+                && !self.context.loops_at_load_time(instance);
             // The core library's generic functions are shared, and hand over to no instance.
             if !runs_once && !self.context.is_core(instance.body) && self.context.may_specialise(id)
             {

@@ -8,6 +8,20 @@ SpValue sp_join_float(SpValue tag, double number) {
     return sp_flonum_p(tag) ? sp_float(number) : tag;
 }
 
+static SpValue keep(SpLiteral *literal, SpValue value) {
+    sp_add_roots(&literal->value, 1);
+    return literal->value = value;
+}
+
+SpValue sp_string_of_literal(SpLiteral *literal) {
+    return literal->value
+               ?: keep(literal, sp_frozen_literal(literal->bytes, literal->size, literal->encoding));
+}
+
+SpValue sp_bignum_of_literal(SpLiteral *literal) {
+    return literal->value ?: keep(literal, sp_bignum_literal(literal->bytes, literal->size));
+}
+
 SpValue sp_new_cell(SpValue value) {
     SpCell *cell = sp_allocate_cell(sizeof *cell, SP_CLASS_ID_HIDDEN, SP_KIND_CELL);
     cell->value = value;

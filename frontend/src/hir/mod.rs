@@ -42,6 +42,12 @@ pub enum BodyKind {
     Block,
 }
 
+impl BodyKind {
+    pub fn runs_once(self) -> bool {
+        matches!(self, BodyKind::File | BodyKind::Class)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Body {
     pub kind: BodyKind,
@@ -192,6 +198,14 @@ pub struct Text {
     pub bytes: Box<[u8]>,
     /// An index into `runtime/c/include/encodings.def`.
     pub encoding: u8,
+}
+
+impl Text {
+    /// The form in which the core library's helpers take a list of Fixnums.
+    pub fn of_fixnums(numbers: impl IntoIterator<Item = i64>) -> Text {
+        let bytes = numbers.into_iter().flat_map(i64::to_le_bytes).collect();
+        Text { bytes, encoding: crate::encodings::BINARY }
+    }
 }
 
 #[derive(Clone, Debug)]

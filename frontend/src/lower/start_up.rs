@@ -7,14 +7,14 @@ use ruby_prism::{CallNode, Node};
 
 use super::{Dest, Lowerer};
 use crate::builtins::Builtin;
-use crate::hir::{BodyKind, Literal, Op};
+use crate::hir::{Literal, Op};
 use crate::syntax::{argument_list, match_node};
 
 impl Lowerer<'_, '_> {
     /// Lowers a statement of a list.
     pub(super) fn statement(&mut self, node: &Node, dest: Dest) {
-        let is_start_up = self.program.files[self.source.file].is_core
-            && matches!(self.body.hir.kind, BodyKind::File | BodyKind::Class);
+        let is_start_up =
+            self.program.files[self.source.file].is_core && self.body.hir.kind.runs_once();
         let subjects = if is_start_up { subjects(node) } else { Vec::new() };
         if subjects.is_empty() {
             return self.deliver(node, dest);

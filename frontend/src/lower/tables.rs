@@ -25,13 +25,12 @@ impl Lowerer<'_, '_> {
     }
 
     fn fixnum_table(&mut self, items: &[Node]) -> Option<Op> {
-        let mut bytes = Vec::new();
+        let mut numbers = Vec::new();
         for item in items {
             let Literal::Fixnum(number) = self.constant_literal(item)? else { return None };
-            bytes.extend(number.to_le_bytes());
+            numbers.push(number);
         }
-        let text = Text { bytes: bytes.into(), encoding: crate::encodings::BINARY };
-        let text = self.body.literal(Literal::FrozenString(text));
+        let text = self.body.literal(Literal::FrozenString(Text::of_fixnums(numbers)));
         Some(self.helper_op("fixnum_table", &[text]))
     }
 

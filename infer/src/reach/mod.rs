@@ -30,6 +30,7 @@ mod solver;
 mod storage;
 mod values;
 
+use rustc_hash::FxHashSet;
 use spinel_frontend::hir::BodyId;
 use spinel_frontend::program::Program;
 
@@ -69,4 +70,13 @@ pub fn trim_core(program: &mut Program) -> Result<(), Obstacle> {
 /// Makes every start-up statement of the core unconditional.
 pub fn keep_core(program: &mut Program) {
     prune::keep_all(program);
+}
+
+/// A guess at the bodies that the whole core runs as a program starts and ends.
+pub fn start_up_bodies(program: &Program) -> FxHashSet<BodyId> {
+    let mut solver = Solver::new(program);
+    solver.is_proof = false;
+    // What it has reached by the time of a limit will do.
+    let _ = solver.run_to_fixpoint();
+    solver.reached.bodies.into_keys().collect()
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use spinel_frontend::builtins::Builtin;
 use spinel_frontend::hir::{
-    Block, BlockId, Body, BodyId, BodyKind, Exit, Instr, Literal, Op, OpenTarget, Var,
+    Block, BlockId, Body, BodyId, Exit, Instr, Literal, Op, OpenTarget, Var,
 };
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::Name;
@@ -81,7 +81,7 @@ fn core_bodies(program: &Program) -> Vec<BodyId> {
 }
 
 fn is_start_up(body: &Body) -> bool {
-    matches!(body.kind, BodyKind::File | BodyKind::Class)
+    body.kind.runs_once()
 }
 
 fn is_pure(op: &Op) -> bool {

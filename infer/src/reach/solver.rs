@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spinel_frontend::builtins::Builtin;
-use spinel_frontend::hir::{BlockId, BodyId, BodyKind};
+use spinel_frontend::hir::{BlockId, BodyId};
 use spinel_frontend::id_type;
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::Name;
@@ -81,6 +81,8 @@ pub struct Solver<'a> {
     /// The variable that its current instruction assigns, in a core body.
     pub current_site: Option<Site>,
     pub obstacle: Option<Obstacle>,
+    /// Otherwise it passes over what it cannot follow.
+    pub is_proof: bool,
     pub stores: FxHashMap<Place, Store>,
     pub escaped: FxHashSet<Value>,
     pub escaped_atoms: FxHashSet<Atom>,
@@ -108,6 +110,7 @@ impl<'a> Solver<'a> {
             current_body: BodyId::default(),
             current_site: None,
             obstacle: None,
+            is_proof: true,
             stores: FxHashMap::default(),
             escaped: FxHashSet::default(),
             escaped_atoms: FxHashSet::default(),
@@ -123,8 +126,13 @@ impl<'a> Solver<'a> {
         if program.bodies.ids().filter(|&id| !program.is_core(id)).count() > MAX_PROGRAM_BODIES {
             return Err(Obstacle::Size);
         }
-        self.start();
+        self.run_to_fixpoint()?;
+        self.reached.busy = self.busy_bodies();
+        Ok(self.reached)
+    }
 
+    pub fn run_to_fixpoint(&mut self) -> Result<(), Obstacle> {
+        self.start();
         while let Some(task) = self.queues.iter_mut().find_map(VecDeque::pop_front) {
             if self.queued.remove(&task) {
                 self.perform(task);
@@ -133,8 +141,7 @@ impl<'a> Solver<'a> {
                 return Err(obstacle);
             }
         }
-        self.reached.busy = self.busy_bodies();
-        Ok(self.reached)
+        Ok(())
     }
 
     fn start(&mut self) {
@@ -204,8 +211,7 @@ impl<'a> Solver<'a> {
 
     /// Whether it is a file or a class body of the core.
     pub fn is_start_up(&self, body: BodyId) -> bool {
-        matches!(self.program.bodies[body].kind, BodyKind::File | BodyKind::Class)
-            && self.program.is_core(body)
+        self.program.bodies[body].kind.runs_once() && self.program.is_core(body)
     }
 
     pub fn add_task(&mut self, task: Task) -> TaskId {
@@ -231,6 +237,8 @@ impl<'a> Solver<'a> {
     }
 
     pub fn give_up(&mut self, obstacle: fn(BodyId) -> Obstacle) {
-        self.obstacle.get_or_insert(obstacle(self.current_body));
+        if self.is_proof {
+            self.obstacle.get_or_insert(obstacle(self.current_body));
+        }
     }
 }

@@ -81,19 +81,11 @@ impl Builder<'_> {
     pub fn build_function(&mut self, entries: &[InstanceId]) {
         let body = self.function.body;
         self.move_to(body, self.context.body(body).span, None);
-        let runs_once = matches!(self.context.body(body).kind, BodyKind::File | BodyKind::Class);
+        let runs_once = self.context.body(body).kind.runs_once();
         match self.function.key {
             FunctionKey::Generic(_) if entries.is_empty() => {
-                self.function.is_optimised = self.context.settings.optimise
-                    && self.context.is_core(body)
-                    && !runs_once
-                    && !self.context.is_seldom_run(body)
-                    && self
-                        .context
-                        .program
-                        .trimmed_core
-                        .as_ref()
-                        .is_none_or(|core| core.busy.contains(&body));
+                self.function.is_optimised =
+                    self.context.settings.optimise && self.context.is_busy_core(body);
                 let (inputs, forwarded) = self.receive_generic();
                 self.run_inputs(inputs, forwarded, None);
             }
@@ -147,6 +139,9 @@ impl Builder<'_> {
         let [address, shape] = [Proof::ANY; 2].map(|proof| self.param(proof));
         let [block, callee] = [BLOCK_OR_NIL, Proof::ANY].map(|proof| self.param(proof));
         let params = &self.context.body(id).params;
+        if self.context.body(id).kind.runs_once() {
+            return (Inputs { this, callee, block, slots: Vec::new() }, Passed::default());
+        }
         if !params.forwards {
             let slots = self.bind(params, callee, address, shape);
             return (Inputs { this, callee, block, slots }, Passed::default());
@@ -235,6 +230,8 @@ impl Builder<'_> {
     }
 
     fn run_inputs(&mut self, inputs: Inputs, forwarded: Passed, instance: Option<InstanceId>) {
+        // After binding, so that the registers of the arguments need not be saved for it.
+        self.emit(Op::CheckStack, Vec::new());
         let id = self.function.body;
         let body = self.context.body(id);
         let field = |this: &mut Self, offset| this.emit(Op::Load(offset), vec![inputs.callee]);

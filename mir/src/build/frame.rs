@@ -207,8 +207,7 @@ impl<'a> Builder<'a> {
 
     /// Whether this point is worth guards and inlining. Load-time code is so only in its loops.
     pub fn optimises(&self, frame: &Frame) -> bool {
-        let runs_once =
-            matches!(frame.body.kind, BodyKind::File | BodyKind::Class) && self.loop_depth == 0;
+        let runs_once = frame.body.kind.runs_once() && self.loop_depth == 0;
         frame.given.optimise && !runs_once && !self.is_cold()
     }
 

@@ -65,6 +65,14 @@ impl Context<'_> {
         self.is_rare(file.main) || self.flows.raisers.bodies.contains(&body)
     }
 
+    /// Whether a body is of the core, and is worth optimising for any caller.
+    pub fn is_busy_core(&self, body: BodyId) -> bool {
+        self.is_core(body)
+            && !self.body(body).kind.runs_once()
+            && !self.is_seldom_run(body)
+            && self.program.trimmed_core.as_ref().is_none_or(|core| core.busy.contains(&body))
+    }
+
     /// Whether a file or class body has a loop that is worth optimising.
     pub fn loops_at_load_time(&self, instance: &Instance) -> bool {
         let flow = self.flow(instance.body);

@@ -232,6 +232,8 @@ pub enum Op {
     GlobalSet(Name),
     /// The operand that the first, a Fixnum, counts to among the others.
     Pick,
+    /// Leaves the function with SystemStackError if the stack is full, and delivers interrupts.
+    CheckStack,
     /// Aborts unless the operand is as proved.
     Check(Proof),
 }
@@ -308,6 +310,13 @@ impl ConstantLookup {
             ConstantLookup::Lexical(nesting) => nesting,
             ConstantLookup::Under(module) => std::slice::from_ref(module),
         }
+    }
+}
+
+impl Region {
+    /// Whether it has a premise that must hold for as long as its code runs.
+    pub(crate) fn is_relied_on(&self) -> bool {
+        self.premises.iter().any(|&premise| Some(premise) != self.entry)
     }
 }
 
@@ -498,6 +507,7 @@ impl Op {
             Op::CallDirect(_) | Op::CallProc | Op::Send(..) => Effect::Raises,
             Op::SlotSet(..) | Op::IvarSet(_) | Op::ModuleVariableSet(_) => Effect::Raises,
             Op::GlobalGet(_) | Op::GlobalSet(_) => Effect::Raises,
+            Op::CheckStack => Effect::Writes,
             Op::HandOver(_) | Op::ThreadSet(_) | Op::OnceSet(..) | Op::CellSet | Op::Check(_) => {
                 Effect::Writes
             }

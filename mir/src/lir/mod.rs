@@ -266,6 +266,13 @@ impl Unit {
     }
 }
 
+impl Data {
+    /// Such data takes no room in the executable.
+    pub fn is_zero(&self) -> bool {
+        self.words.iter().all(|&word| word == Word::Bits(0))
+    }
+}
+
 impl Function {
     /// The signature that a call's operands imply.
     pub fn signature_of(&self, call: &Call) -> Signature {

@@ -7,7 +7,7 @@ use spinel_frontend::hir::{Body, BodyId, BodyKind, Op, ParamKind};
 use spinel_frontend::names::Name;
 
 use super::symbols::body_symbol;
-use super::unit::{NULL, Table, UnitBuilder, count, optional};
+use super::unit::{NULL, UnitBuilder, count, optional, pair};
 use crate::ir::FunctionKey;
 use crate::layout::{BODY_WORDS, UNDEFINED};
 use crate::lir::Word;
@@ -24,35 +24,30 @@ impl UnitBuilder<'_> {
             };
             (kind, Some(keyword.name))
         });
+        let all_params = self.params(keywords.chain(params.reflected.iter().copied()));
+        let flags = body.runtime_flags(self.context.is_core(id)) as usize;
         let mut words = vec![
             Word::Address(self.function(FunctionKey::Generic(id))),
-            Word::Bits(body.kind as u64),
-            Word::Bits(body.runtime_flags(self.context.is_core(id))),
             Word::Address(self.name(body.name)),
             Word::Address(self.name_of_text(self.context.program.files[body.file].path.as_bytes())),
-            Word::Bits(body.span.line.into()),
             optional(body.parent.map(|parent| self.body(parent))),
-            count(body.captures.len()),
-            count(params.required.len()),
-            count(params.optional.len()),
-            count(params.post.len()),
+            all_params,
+            pair(body.kind as usize | flags << 16, body.span.line as usize),
+            pair(params.required.len(), params.optional.len()),
+            pair(params.post.len(), params.keywords.len()),
+            pair(params.reflected.len(), body.captures.len()),
         ];
-        words.extend(self.params(&keywords.collect::<Vec<_>>()));
-        words.extend(self.params(&params.reflected));
         words.resize(BODY_WORDS as usize, NULL);
         words.resize(words.len() + once_slots(body), Word::Bits(UNDEFINED));
         self.define_data(&body_symbol(self.context, id), words);
     }
 
-    fn params(&mut self, params: &[(ParamKind, Option<Name>)]) -> [Word; 2] {
+    fn params(&mut self, params: impl Iterator<Item = (ParamKind, Option<Name>)>) -> Word {
         let mut words = Vec::new();
-        for &(kind, name) in params {
+        for (kind, name) in params {
             words.extend([Word::Bits(kind as u64), optional(name.map(|name| self.name(name)))]);
         }
-        [
-            count(params.len()),
-            optional((!params.is_empty()).then(|| self.append(Table::Constants, &words))),
-        ]
+        optional(self.constant(words))
     }
 
     /// Defines `sp_program`, which lists these units.

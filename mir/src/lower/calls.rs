@@ -5,10 +5,10 @@ use spinel_frontend::primitives::{Crossing, Effect, PrimitiveId};
 
 use super::emitter::{equal, int, unequal, word};
 use super::function::Lowering;
-use super::unit::{NULL, Table, optional};
+
 use crate::ir::FunctionKey;
 use crate::layout::{self, call_site, callee};
-use crate::lir::{Call, Inst, Operand, Signature, Type, Width, Word};
+use crate::lir::{Call, Inst, Operand, Signature, Type, Width};
 use crate::proof::Proof;
 
 impl Lowering<'_, '_> {
@@ -61,16 +61,6 @@ impl Lowering<'_, '_> {
         let this = self.code.load(proc, callee::SELF);
         let code = self.code.load(proc, callee::CODE);
         self.emit_call(code, vec![this, args[1], args[2], args[3], proc], Type::I64, true)
-    }
-
-    pub fn call_site(&mut self, name: Option<Name>, flags: u64) -> Operand {
-        let name = name.map(|name| self.unit.name(name));
-        let words = [optional(name), Word::Bits(flags), NULL, NULL, NULL, NULL];
-        match name {
-            Some(_) => self.site(&words),
-            // The cache of a `super` has room for one method.
-            None => Operand::Address(self.unit.append(Table::Caches, &words)),
-        }
     }
 
     /// A specialised function tests the site's cache itself, so that the processor can predict

@@ -10,7 +10,8 @@ use spinel_infer::world::ClassId;
 
 use super::emitter::{Emitter, below, equal, int, unequal, word};
 use super::heap::slot_offset;
-use super::unit::{NULL, Table, UnitBuilder, optional};
+use super::sites::Sites;
+use super::unit::{Table, UnitBuilder, optional};
 use crate::ir::{
     Block, BlockId, Const, ENTRY, Exit, Function, Inst, Op, PlaceId, ROOT, RegionId, Test, Value,
 };
@@ -25,6 +26,8 @@ pub(super) struct Lowering<'a, 'u> {
     pub place: PlaceId,
     /// Where the block goes, if it ends by testing that this instruction gave a Fixnum.
     pub when_fixnum: Option<Label>,
+    /// Where it goes, if it ends by testing that this instruction did not unwind.
+    when_returned: Option<Label>,
     operands: IdVec<Value, Option<Operand>>,
     graph: &'a Graph<BlockId>,
     block: BlockId,
@@ -34,8 +37,7 @@ pub(super) struct Lowering<'a, 'u> {
     labels: IdVec<BlockId, Label>,
     regions: FxHashMap<RegionId, Option<Address>>,
     places: FxHashMap<(BodyId, u32, Option<Address>, Option<Address>), Address>,
-    /// The inline caches that cold code shares, by their first contents.
-    cold_sites: FxHashMap<Vec<Word>, Address>,
+    pub sites: Sites,
     scratch_words: u32,
 }
 
@@ -46,7 +48,7 @@ pub(super) fn lower_function(
     root: Option<Address>,
 ) -> lir::Function {
     if let Some(root) = root {
-        unit.fill_region(root, mir, &mir.regions[ROOT], None);
+        unit.fill_root_region(root, mir);
     }
     let symbol = unit.function(mir.key).symbol;
     let position = unit.position(mir.body, unit.context.body(mir.body).span.line);
@@ -54,6 +56,7 @@ pub(super) fn lower_function(
     code.position = position;
     let entry = code.label(false);
     let graph = mir.graph();
+    let sites = Sites::new(unit.context, mir.body);
     let mut lowering = Lowering {
         graph: &graph,
         block: ENTRY,
@@ -64,10 +67,11 @@ pub(super) fn lower_function(
         code,
         place: PlaceId(0),
         when_fixnum: None,
+        when_returned: None,
         operands: IdVec::filled(None, mir.values.len()),
         regions: [(ROOT, root)].into_iter().collect(),
         places: FxHashMap::default(),
-        cold_sites: FxHashMap::default(),
+        sites,
         scratch_words: 0,
     };
     lowering.code.enter(entry);
@@ -88,7 +92,7 @@ impl Lowering<'_, '_> {
             let kind = if self.mir.values[param].is_double { Type::F64 } else { Type::I64 };
             self.operands[param] = Some(Operand::Reg(self.code.register(kind)));
         }
-        self.check_stack();
+        self.code.jump(self.labels[ENTRY]);
         for &id in order {
             self.block = id;
             self.code.enter(self.labels[id]);
@@ -101,26 +105,26 @@ impl Lowering<'_, '_> {
             self.place = inst.place;
             let place = self.mir.places[inst.place];
             self.code.position = self.unit.position(place.body, place.span.line);
-            self.when_fixnum = match block.exit {
-                Exit::Branch { test: Test::Is(Kinds::FIXNUM), ref args, then, .. }
-                    if count == block.insts.len() && args[0] == inst.dest =>
-                {
-                    Some(self.labels[then])
-                }
-                _ => None,
-            };
+            let tested = |test| self.targets_on(block, test).filter(|_| count == block.insts.len());
+            (self.when_fixnum, self.when_returned) = (
+                tested(Test::Is(Kinds::FIXNUM)).map(|[then, _]| then),
+                tested(Test::Unwound).map(|[_, otherwise]| otherwise),
+            );
             self.operands[inst.dest] = Some(self.lower_inst(inst));
         }
         self.lower_exit(&block.exit);
     }
 
-    /// Only a function that can run other Ruby code can recurse.
+    /// The targets of a block that ends with this test of its last instruction's result.
+    fn targets_on(&self, block: &Block, wanted: Test) -> Option<[Label; 2]> {
+        let Exit::Branch { test, ref args, then, otherwise } = block.exit else { return None };
+        (test == wanted && args[0] == block.insts.last()?.dest)
+            .then(|| [self.labels[then], self.labels[otherwise]])
+    }
+
     fn check_stack(&mut self) {
-        let start = self.labels[ENTRY];
-        if !self.mir.insts().any(|inst| inst.op.effect(self.unit.context) == Effect::Raises) {
-            return self.code.jump(start);
-        }
         let (deep, overflowed) = (self.code.label(true), self.code.label(true));
+        let start = self.code.next_label();
         let frame = self.code.define(Type::I64, |dest| lir::Inst::FramePointer { dest });
         let limit = self.thread_field(thread::STACK_LIMIT);
         self.code.branch(below(frame, limit), deep, start);
@@ -129,6 +133,7 @@ impl Lowering<'_, '_> {
         self.code.branch(equal(result, word(layout::NONE)), overflowed, start);
         self.code.enter(overflowed);
         self.code.exit(lir::Exit::Return(word(layout::NONE)));
+        self.code.enter(start);
     }
 
     fn lower_exit(&mut self, exit: &Exit) {
@@ -250,9 +255,9 @@ impl Lowering<'_, '_> {
             Op::FloatPart => self.float_part(args[0]),
             Op::JoinFloat => self.join_float(args[0], args[1]),
             Op::FrozenString(text) => {
-                self.cached_literal("sp_frozen_literal", &text.bytes, &[int(text.encoding)])
+                self.literal("sp_string_of_literal", &text.bytes, text.encoding)
             }
-            Op::Bignum(digits) => self.cached_literal("sp_bignum_literal", digits.as_bytes(), &[]),
+            Op::Bignum(digits) => self.literal("sp_bignum_of_literal", digits.as_bytes(), u8::MAX),
             Op::OnceGet(body, slot) => {
                 let slot = self.once_slot(*body, *slot);
                 self.code.load(slot, 0)
@@ -293,6 +298,10 @@ impl Lowering<'_, '_> {
             Op::Pick => (args[2..].iter().zip(1..)).fold(args[1], |picked, (&item, index)| {
                 self.code.select(equal(args[0], word(layout::fixnum(index))), item, picked)
             }),
+            Op::CheckStack => {
+                self.check_stack();
+                nil
+            }
             Op::Check(proof) => {
                 let class =
                     proof.class.map_or(int(layout::CLASS_ID_HIDDEN), |class| self.class_id(class));
@@ -393,17 +402,6 @@ impl Lowering<'_, '_> {
         address
     }
 
-    /// An inline cache that starts with these words. Most calls of an optimised function are on
-    /// its cold paths, where one cache for each name is enough.
-    pub fn site(&mut self, words: &[Word]) -> Operand {
-        let mut add = || self.unit.append(Table::Caches, words);
-        Operand::Address(if self.code.is_cold() {
-            *self.cold_sites.entry(words.to_vec()).or_insert_with(add)
-        } else {
-            add()
-        })
-    }
-
     fn once_slot(&mut self, body: BodyId, slot: u32) -> Operand {
         Operand::Address(Address {
             offset: (BODY_WORDS + slot) * WORD as u32,
@@ -411,21 +409,15 @@ impl Lowering<'_, '_> {
         })
     }
 
-    fn cached_literal(&mut self, maker: &str, bytes: &[u8], extra: &[Operand]) -> Operand {
-        let cache = Operand::Address(self.unit.append(Table::Roots, &[NULL]));
-        let text = Operand::Address(self.unit.text(bytes));
-        self.fast_or_slow(
-            |this, slow| {
-                let cached = this.code.load(cache, 0);
-                this.code.require(unequal(cached, word(layout::NONE)), slow);
-                cached
-            },
-            |this| {
-                let made = this.call(maker, &[&[text, int(bytes.len() as i64)], extra].concat());
-                this.code.store(made, cache, 0);
-                made
-            },
-        )
+    /// A frozen String or a Bignum, which is made at its first use.
+    fn literal(&mut self, maker: &str, bytes: &[u8], encoding: u8) -> Operand {
+        let record = Operand::Address(self.unit.literal(bytes, encoding));
+        let cached = |this: &mut Self, unmade| {
+            let value = this.code.load(record, 0);
+            this.code.require(unequal(value, word(layout::NONE)), unmade);
+            value
+        };
+        self.fast_if_hot(cached, |this| this.call(maker, &[record]))
     }
 
     /// Emits a fast path that may leave for the given label, and the cold path that starts there.
@@ -458,13 +450,17 @@ impl Lowering<'_, '_> {
         Operand::Reg(result)
     }
 
-    /// Only the slow path, unless this point is worth the code of both.
+    /// Only the slow path, unless this point is worth the code of both. The fast one never unwinds.
     pub fn fast_if_hot(
         &mut self,
         fast: impl FnOnce(&mut Self, Label) -> Operand,
         slow: impl FnOnce(&mut Self) -> Operand,
     ) -> Operand {
-        if self.is_hot() { self.fast_or_slow(fast, slow) } else { slow(self) }
+        if self.is_hot() {
+            self.fast_then_or_slow(fast, self.when_returned, slow)
+        } else {
+            slow(self)
+        }
     }
 
     /// The record of a region. A root may have none.
@@ -473,17 +469,24 @@ impl Lowering<'_, '_> {
             return address;
         }
         let region = &self.mir.regions[id];
-        let parent = region.parent.and_then(|parent| self.region(parent));
-        let address = Some(self.unit.reserve_region());
-        self.unit.fill_region(address?, self.mir, region, parent);
+        let parent = region.parent.filter(|_| region.is_relied_on());
+        let parent = parent.and_then(|parent| self.region_relied_on(parent));
+        let address = Some(self.unit.inner_region(self.mir, region, parent));
         self.regions.insert(id, address);
         address
+    }
+
+    /// The innermost region from this one outwards that running code relies on.
+    fn region_relied_on(&mut self, id: RegionId) -> Option<Address> {
+        let regions = &self.mir.regions;
+        let mut outwards = std::iter::successors(Some(id), |&id| regions[id].parent);
+        self.region(outwards.find(|&id| regions[id].is_relied_on())?)
     }
 
     pub fn place_record(&mut self, id: PlaceId) -> Address {
         let place = self.mir.places[id];
         let inlined_at = place.inlined_at.map(|outer| self.place_record(outer));
-        let region = self.region(place.region);
+        let region = self.region_relied_on(place.region);
         *self.places.entry((place.body, place.span.line, inlined_at, region)).or_insert_with(|| {
             let body = Word::Address(self.unit.body(place.body));
             let words =

@@ -8,12 +8,12 @@ use spinel_infer::world::ClassId;
 
 use super::emitter::{below, equal, int, less, unequal, word};
 use super::function::Lowering;
-use super::unit::NULL;
+
 use crate::ir::{FunctionKey, Inst, Intrinsic, StoreChecks};
 use crate::layout::{
     self, GRANULE, HeapKind, PAYLOAD, SMALL_GRANULES, WORD, header, ivar_site, sequence, thread,
 };
-use crate::lir::{BinaryOp, Label, Operand, Width, Word};
+use crate::lir::{BinaryOp, Label, Operand, Width};
 use crate::proof::{Kinds, Proof};
 
 const WORDS_PER_GRANULE: usize = GRANULE / WORD as usize;
@@ -239,12 +239,6 @@ impl Lowering<'_, '_> {
         self.code.store(value, address, 0);
         self.write_barrier(object, value, proof);
         word(layout::NIL)
-    }
-
-    pub fn ivar_site(&mut self, name: Name) -> Operand {
-        let words =
-            [Word::Address(self.unit.name(name)), Word::Bits(layout::CLASS_ID_NEVER), NULL, NULL];
-        self.site(&words)
     }
 
     /// The address and index of the slot that a site has cached for this object.

@@ -10,6 +10,7 @@ mod function;
 mod heap;
 mod premises;
 mod sequences;
+mod sites;
 mod symbols;
 mod tests;
 mod unit;

@@ -2,30 +2,28 @@
 
 use spinel_infer::world::{ClassId, ClassKind, Code};
 
-use super::unit::{NULL, Table, UnitBuilder, optional};
-use crate::ir::{ConstantLookup, Function, Premise, Region};
-use crate::layout::{CLASS_ID_NEVER, REGION_WORDS};
+use super::unit::{NULL, Table, UnitBuilder, optional, pair};
+use crate::ir::{ConstantLookup, Function, Premise, ROOT, Region};
+use crate::layout::{CLASS_ID_NEVER, PREMISE_WORDS, REGION_WORDS};
 use crate::lir::{Address, Word};
 
 /// Where `region_count` is in an `SpPremise`.
-const REGIONS_FIELD: usize = 11;
+const REGIONS_FIELD: usize = 6;
 
 pub(super) struct PremiseRecord {
     address: Address,
     regions: Vec<Address>,
 }
 
+/// The fields of an `SpPremise` that depend on its kind.
 #[derive(Default)]
 struct Fields {
-    kind: u64,
-    owner: Option<Address>,
+    kind: usize,
     flags: u64,
-    body: Option<Address>,
-    after: Option<Address>,
-    detail: Option<Address>,
-    nesting: Vec<Address>,
-    expected: Option<Address>,
-    exactly: u64,
+    nesting_count: usize,
+    owner: Option<Address>,
+    /// Those of a method, or those of a constant.
+    particulars: Vec<Word>,
 }
 
 impl UnitBuilder<'_> {
@@ -66,23 +64,12 @@ impl UnitBuilder<'_> {
         | Premise::Constant { name, .. }) = premise;
         let fields = self.fields(premise);
         let mut words = vec![
-            Word::Bits(fields.kind),
+            pair(fields.kind | (fields.flags as usize) << 16, fields.nesting_count),
             optional(fields.owner),
             Word::Address(self.name(*name)),
-            Word::Bits(fields.flags),
-            optional(fields.body),
-            optional(fields.after),
-            optional(fields.detail),
         ];
-        words.extend(self.list(&fields.nesting));
-        words.extend([
-            optional(fields.expected),
-            Word::Bits(fields.exactly),
-            NULL,
-            NULL,
-            NULL,
-            NULL,
-        ]);
+        words.extend(fields.particulars);
+        words.resize(PREMISE_WORDS, NULL);
         let address = self.append(Table::Premises, &words);
         self.premises.insert(premise.clone(), PremiseRecord { address, regions: Vec::new() });
         address
@@ -92,38 +79,36 @@ impl UnitBuilder<'_> {
     fn fields(&mut self, premise: &Premise) -> Fields {
         match *premise {
             Premise::Method { class, flags, code, after, .. } => {
-                let common = Fields {
-                    owner: Some(self.class_ref(class)),
-                    flags,
-                    after: after.map(|body| self.body(body)),
-                    ..Fields::default()
-                };
-                match code {
-                    Code::Body(body) => Fields { kind: 0, body: Some(self.body(body)), ..common },
-                    Code::Reader(variable) => {
-                        Fields { kind: 1, detail: Some(self.name(variable)), ..common }
-                    }
-                    Code::Writer(variable) => {
-                        Fields { kind: 2, detail: Some(self.name(variable)), ..common }
-                    }
+                let (kind, body, variable) = match code {
+                    Code::Body(body) => (0, Some(self.body(body)), None),
+                    Code::Reader(variable) => (1, None, Some(self.name(variable))),
+                    Code::Writer(variable) => (2, None, Some(self.name(variable))),
                     Code::Unknown => unreachable!("no call is bound to unknown code"),
-                }
+                };
+                let after = after.map(|body| self.body(body));
+                let particulars = [body, after, variable].map(optional).to_vec();
+                let owner = Some(self.class_ref(class));
+                Fields { kind, flags, owner, particulars, ..Fields::default() }
             }
             Premise::Universal { flags, body, .. } => {
-                Fields { kind: 3, flags, body: Some(self.body(body)), ..Fields::default() }
+                let particulars = vec![Word::Address(self.body(body))];
+                Fields { kind: 3, flags, particulars, ..Fields::default() }
             }
             Premise::Constant { ref lookup, class, exactly, .. } => {
                 let (owner, nesting) = match lookup {
                     ConstantLookup::Under(module) => (Some(*module), &[][..]),
                     ConstantLookup::Lexical(nesting) => (None, &nesting[..]),
                 };
+                let nesting: Vec<_> =
+                    nesting.iter().map(|&module| self.class_ref(module)).collect();
+                let expected = optional(class.map(|class| self.class_ref(class)));
+                let [_, modules] = self.list(&nesting);
                 Fields {
                     kind: 4,
+                    flags: 0,
+                    nesting_count: nesting.len(),
                     owner: owner.map(|module| self.class_ref(module)),
-                    nesting: nesting.iter().map(|&module| self.class_ref(module)).collect(),
-                    expected: class.map(|class| self.class_ref(class)),
-                    exactly: exactly.unwrap_or(0),
-                    ..Fields::default()
+                    particulars: vec![modules, expected, Word::Bits(exactly.unwrap_or(0))],
                 }
             }
         }
@@ -133,23 +118,38 @@ impl UnitBuilder<'_> {
         self.append(Table::Regions, &[NULL; REGION_WORDS as usize])
     }
 
-    pub(super) fn fill_region(
+    pub(super) fn fill_root_region(&mut self, at: Address, function: &Function) {
+        let words = self.region_words(function, &function.regions[ROOT], None);
+        self.fill_region(at, function, &function.regions[ROOT], &words);
+    }
+
+    /// Regions that are alike share a record.
+    pub(super) fn inner_region(
         &mut self,
-        at: Address,
         function: &Function,
         region: &Region,
         parent: Option<Address>,
-    ) {
-        let mut premises = Vec::new();
-        for &id in &region.premises {
-            let premise = &function.premises[id];
-            let address = self.premise(premise);
-            let record = self.premises.get_mut(premise).expect("the premise was just recorded");
-            if record.regions.last() != Some(&at) {
-                record.regions.push(at);
-                premises.push(address);
-            }
+    ) -> Address {
+        let words = self.region_words(function, region, parent);
+        if let Some(&address) = self.inner_regions.get(&words) {
+            return address;
         }
+        let address = self.reserve_region();
+        self.fill_region(address, function, region, &words);
+        self.inner_regions.insert(words, address);
+        address
+    }
+
+    fn region_words(
+        &mut self,
+        function: &Function,
+        region: &Region,
+        parent: Option<Address>,
+    ) -> Vec<Word> {
+        let mut premises: Vec<Address> =
+            region.premises.iter().map(|&id| self.premise(&function.premises[id])).collect();
+        premises.sort_by_key(|premise| premise.offset);
+        premises.dedup();
         let refs: Vec<Address> =
             region.classes.iter().map(|&class| self.class_ref(class)).collect();
         let mut words = vec![
@@ -160,7 +160,18 @@ impl UnitBuilder<'_> {
         words.extend(self.list(&premises));
         words.extend(self.list(&refs));
         words.push(optional(parent));
-        self.patch(Table::Regions, at, 0, &words);
+        words
+    }
+
+    fn fill_region(&mut self, at: Address, function: &Function, region: &Region, words: &[Word]) {
+        for &id in &region.premises {
+            let record = self.premises.get_mut(&function.premises[id]);
+            let regions = &mut record.expect("the region's words name it").regions;
+            if regions.last() != Some(&at) {
+                regions.push(at);
+            }
+        }
+        self.patch(Table::Regions, at, 0, words);
     }
 
     pub(super) fn list_regions_of_premises(&mut self) {

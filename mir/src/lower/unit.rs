@@ -16,7 +16,7 @@ use super::symbols::{body_symbol, function_symbol, profile_name};
 use crate::Context;
 use crate::build::{Convention, GENERIC_PARAMS};
 use crate::ir::{Function, FunctionKey, Premise, ROOT};
-use crate::layout::{REGION_WORDS, WORD};
+use crate::layout::{NAME_WORDS, PREMISE_WORDS, REF_WORDS, REGION_WORDS, SITE_WORDS, WORD};
 use crate::lir::{Address, Data, Linkage, Position, Signature, Symbol, SymbolId, Type, Unit, Word};
 
 /// Where the root regions of specialised functions are: in which unit, and at which index.
@@ -45,12 +45,14 @@ fn has_root_region(function: &Function) -> bool {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub(super) enum Table {
     Names,
-    Roots,
     Refs,
     Premises,
     Regions,
-    /// Written at run time.
-    Caches,
+    /// All zeros, so that only the pages in use take memory.
+    Sites,
+    /// The name and flags of each site.
+    Keys,
+    Literals,
     /// Never written, and so kept off the pages that are.
     Constants,
     /// Read only for a backtrace.
@@ -59,13 +61,14 @@ pub(super) enum Table {
 
 impl Table {
     /// The runtime copies the pages of `sp_startup` in one step, instead of one fault at a time.
-    /// Most runs touch few of those of `sp_caches`, and none of `sp_places`.
+    /// Most runs touch none of those of `sp_places`.
     fn section(self) -> Option<&'static str> {
         match self {
-            Table::Constants => None,
-            Table::Caches => Some("sp_caches"),
+            Table::Names | Table::Refs | Table::Premises | Table::Regions => Some("sp_startup"),
+            Table::Sites | Table::Constants => None,
+            Table::Keys => Some("sp_keys"),
+            Table::Literals => Some("sp_literals"),
             Table::Places => Some("sp_places"),
-            _ => Some("sp_startup"),
         }
     }
 }
@@ -77,16 +80,23 @@ pub struct UnitBuilder<'a> {
     symbols: FxHashMap<String, SymbolId>,
     tables: BTreeMap<Table, (SymbolId, Vec<Word>)>,
     names: FxHashMap<Box<[u8]>, Address>,
-    texts: FxHashMap<Box<[u8]>, Address>,
+    constants: FxHashMap<Vec<Word>, Address>,
+    literals: FxHashMap<[Word; 3], Address>,
     files: FxHashMap<FileId, u32>,
     pub(super) refs: FxHashMap<ClassId, Address>,
     pub(super) premises: FxHashMap<Premise, PremiseRecord>,
+    pub(super) inner_regions: FxHashMap<Vec<Word>, Address>,
 }
 
 pub(super) const NULL: Word = Word::Bits(0);
 
 pub(super) fn count(number: usize) -> Word {
     Word::Bits(number as u64)
+}
+
+/// Two fields of 32 bits.
+pub(super) fn pair(first: usize, second: usize) -> Word {
+    Word::Bits(first as u64 | (second as u64) << 32)
 }
 
 pub(super) fn optional(address: Option<Address>) -> Word {
@@ -102,10 +112,12 @@ impl<'a> UnitBuilder<'a> {
             symbols: FxHashMap::default(),
             tables: BTreeMap::new(),
             names: FxHashMap::default(),
-            texts: FxHashMap::default(),
+            constants: FxHashMap::default(),
+            literals: FxHashMap::default(),
             files: FxHashMap::default(),
             refs: FxHashMap::default(),
             premises: FxHashMap::default(),
+            inner_regions: FxHashMap::default(),
         }
     }
 
@@ -129,13 +141,19 @@ impl<'a> UnitBuilder<'a> {
 
     pub fn finish(mut self) -> Unit {
         self.list_regions_of_premises();
-        let sizes = [(Table::Names, 3), (Table::Roots, 1), (Table::Refs, 6), (Table::Premises, 15)];
+        let sizes = [
+            (Table::Names, NAME_WORDS),
+            (Table::Refs, REF_WORDS),
+            (Table::Premises, PREMISE_WORDS),
+            (Table::Regions, REGION_WORDS as usize),
+            (Table::Sites, SITE_WORDS),
+        ];
         let mut words = Vec::new();
-        for (table, size) in sizes.into_iter().chain([(Table::Regions, REGION_WORDS as usize)]) {
-            let entry = self.tables.get(&table);
-            words.push(count(entry.map_or(0, |(_, words)| words.len() / size)));
-            words.push(optional(entry.map(|&(symbol, _)| Address { symbol, offset: 0 })));
+        for (table, size) in sizes {
+            let length = self.tables.get(&table).map_or(0, |(_, words)| words.len());
+            words.extend([count(length / size), self.start_of(table)]);
         }
+        words.push(self.start_of(Table::Keys));
         self.define_data(&format!("sp_unit_{}", self.unit.name), words);
         let tables = self.tables.into_iter().map(|(table, (symbol, words))| Data {
             symbol,
@@ -144,6 +162,10 @@ impl<'a> UnitBuilder<'a> {
         });
         self.unit.data.extend(tables);
         self.unit
+    }
+
+    fn start_of(&self, table: Table) -> Word {
+        optional(self.tables.get(&table).map(|&(symbol, _)| Address { symbol, offset: 0 }))
     }
 
     /// The address of a symbol, which is imported unless the unit goes on to define it.
@@ -199,26 +221,37 @@ impl<'a> UnitBuilder<'a> {
         all[start..start + words.len()].copy_from_slice(words);
     }
 
+    /// The address of words that nothing writes, unless there are none.
+    pub(super) fn constant(&mut self, words: Vec<Word>) -> Option<Address> {
+        if let Some(&address) = self.constants.get(&words) {
+            return Some(address);
+        }
+        let address = (!words.is_empty()).then(|| self.append(Table::Constants, &words))?;
+        self.constants.insert(words, address);
+        Some(address)
+    }
+
     /// A count and a pointer.
     pub(super) fn list(&mut self, items: &[Address]) -> [Word; 2] {
-        let words: Vec<Word> = items.iter().copied().map(Word::Address).collect();
-        [
-            count(items.len()),
-            optional((!items.is_empty()).then(|| self.append(Table::Constants, &words))),
-        ]
+        let words = items.iter().copied().map(Word::Address).collect();
+        [count(items.len()), optional(self.constant(words))]
     }
 
     pub(super) fn text(&mut self, bytes: &[u8]) -> Address {
-        if let Some(&address) = self.texts.get(bytes) {
-            return address;
-        }
         let pack = |chunk: &[u8]| {
             Word::Bits(chunk.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)))
         };
         let mut words: Vec<Word> = bytes.chunks(WORD as usize).map(pack).collect();
         words.resize(words.len().max(1), NULL);
-        let address = self.append(Table::Constants, &words);
-        self.texts.insert(bytes.into(), address);
+        self.constant(words).expect("there is a word")
+    }
+
+    /// An `SpLiteral`. A Bignum's has the encoding `u8::MAX`, which no String has.
+    pub(super) fn literal(&mut self, bytes: &[u8], encoding: u8) -> Address {
+        let words = [NULL, Word::Address(self.text(bytes)), pair(bytes.len(), encoding.into())];
+        let known = self.literals.get(&words).copied();
+        let address = known.unwrap_or_else(|| self.append(Table::Literals, &words));
+        self.literals.insert(words, address);
         address
     }
 

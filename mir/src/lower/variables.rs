@@ -4,17 +4,12 @@ use spinel_frontend::names::Name;
 
 use super::emitter::{below, equal, int, unequal, word};
 use super::function::Lowering;
-use super::unit::{NULL, Table};
+
 use crate::layout::{self, HeapKind, WORD, global, ivar_site};
-use crate::lir::{BinaryOp, Label, Operand, Width, Word};
+use crate::lir::{BinaryOp, Label, Operand, Width};
 use crate::proof::{Kinds, Proof};
 
 impl Lowering<'_, '_> {
-    pub fn variable_site(&mut self, name: Name) -> Operand {
-        let name = Word::Address(self.unit.name(name));
-        Operand::Address(self.unit.append(Table::Caches, &[name, NULL, NULL, NULL]))
-    }
-
     pub fn global_get(&mut self, name: Name) -> Operand {
         let site = self.variable_site(name);
         let plain = |this: &mut Self, slow| {

@@ -4,9 +4,13 @@ use spinel_frontend::ids::IdVec;
 use spinel_frontend::primitives::Effect;
 
 use crate::Context;
-use crate::ir::{BlockId, ENTRY, Exit, Function, Value};
+use crate::ir::{BlockId, ENTRY, Exit, Function, Op, Value};
 
 pub fn run(context: &Context, function: &mut Function) {
+    if !may_recurse(context, function) {
+        let blocks = function.blocks.values_mut();
+        blocks.for_each(|block| block.insts.retain(|inst| inst.op != Op::CheckStack));
+    }
     let is_live = live_values(context, function);
     let kept: IdVec<BlockId, Vec<bool>> = function
         .blocks
@@ -50,4 +54,11 @@ fn live_values(context: &Context, function: &Function) -> IdVec<Value, bool> {
         }
     }
     is_live
+}
+
+/// Only a function that can run other Ruby code can recurse. What binding runs has checks of its
+/// own, and has returned by the time of this function's.
+fn may_recurse(context: &Context, function: &Function) -> bool {
+    let mut raising = function.insts().filter(|inst| inst.op.effect(context) == Effect::Raises);
+    raising.any(|inst| !matches!(inst.op, Op::Runtime("sp_bind", _)))
 }

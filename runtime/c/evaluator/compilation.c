@@ -40,11 +40,10 @@ SpValue sp_keep_for_good(SpValue value) {
     return value;
 }
 
-SpInterpretedBody *sp_new_interpreted_body(const void *description) {
+SpInterpretedBody *sp_new_interpreted_body(const SpBody *description) {
     SpInterpretedBody *made = sp_resize(NULL, sizeof *made);
-    *made = (SpInterpretedBody){.body.code = sp_interpret};
-    size_t bytes = offsetof(SpBody, reflected) + sizeof(SpParam *) - offsetof(SpBody, kind);
-    memcpy((char *)made + offsetof(SpBody, kind), description, bytes);
+    *made = (SpInterpretedBody){.body = *description};
+    made->body.code = sp_interpret;
     made->entry_place = sp_new_interpreted_place(&made->body, made->body.line);
     return made;
 }

@@ -35,7 +35,7 @@ struct SpInstr {
     /* One more than its index, or 0. */
     uint32_t handler;
     /* A site, or whatever else the operation needs. */
-    uint64_t data[6];
+    uint64_t data[5];
 };
 
 enum { SP_HANDLER_RESCUE, SP_HANDLER_ENSURE, SP_HANDLER_CATCH };
@@ -104,8 +104,8 @@ SpShape sp_forwarded_shape(SpShape shape, uint64_t required);
 
 /* Returns the value, which is never collected. */
 SpValue sp_keep_for_good(SpValue value);
-/* `description` is the fields of an SpBody from `kind` to `reflected`. */
-SpInterpretedBody *sp_new_interpreted_body(const void *description);
+/* The description's code is not used. */
+SpInterpretedBody *sp_new_interpreted_body(const SpBody *description);
 void sp_set_interpreted_code(SpInterpretedBody *body, const SpInterpretedCode *code);
 uint32_t sp_new_interpreted_place(const SpBody *body, uint64_t line);
 

@@ -46,14 +46,14 @@ static inline Arguments prepare_call(const SpInstr *instr, SpActivation *activat
 static SpValue send(SpInstr *instr, SpActivation *activation) {
     Arguments call = prepare_call(instr, activation);
     return (ARG(FRAME) == SP_NONE ? sp_send : sp_send_framed)(
-        ARG(RECEIVER), call.items, call.shape, ARG(BLOCK), (SpCallSite *)instr->data,
+        ARG(RECEIVER), call.items, call.shape, ARG(BLOCK), (SpSite *)instr->data,
         activation->vars[SP_VAR_SELF]);
 }
 
 static SpValue send_super(SpInstr *instr, SpActivation *activation) {
     Arguments call = prepare_call(instr, activation);
     return sp_send_super(ARG(RECEIVER), call.items, call.shape, ARG(BLOCK),
-                         (SpCallSite *)instr->data, activation->vars[SP_VAR_SCOPE]);
+                         (SpSite *)instr->data, activation->vars[SP_VAR_SCOPE]);
 }
 
 static SpValue yield(SpInstr *instr, SpActivation *activation) {
@@ -109,7 +109,7 @@ static SpValue resume_unwinding(SpValue token) {
 
 #define ARGS gather(instr, activation, 0)
 #define DATA(type, index) ((type)instr->data[index])
-#define SITE(type) ((type *)instr->data)
+#define SITE ((SpSite *)instr->data)
 #define ARRAY(index) ((SpArray *)ARG(index))
 #define INT(index) sp_fixnum_value(ARG(index))
 #define THEN_NIL(call) (call, SP_NIL)

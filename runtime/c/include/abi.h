@@ -1,7 +1,7 @@
 /* What generated code emits as data, and the functions that it calls.
  *
- * Every field is one word. A function that returns SpValue may return SP_UNWIND unless its
- * comment says otherwise. An absent operand is SP_NONE. */
+ * A function that returns SpValue may return SP_UNWIND unless its comment says otherwise. An
+ * absent operand is SP_NONE. */
 #ifndef SPINEL_ABI_H
 #define SPINEL_ABI_H
 
@@ -28,7 +28,10 @@ enum {
     SP_BODY_REFUSES_KEYWORDS = 16,
     SP_BODY_SPREADS = 32,
     SP_BODY_FORWARDS = 64,
-    SP_BODY_PACKS = 128
+    SP_BODY_PACKS = 128,
+    /* The runtime sets it, for ruby2_keywords. */
+    SP_BODY_PASSES_KEYWORDS = 256
+
 };
 
 enum {
@@ -51,21 +54,20 @@ typedef struct SpParam {
 /* A method, block, class body or file. hir::Body and hir::Params say what the fields mean. */
 typedef struct SpBody {
     SpCode code;
-    uint64_t kind;
-    uint64_t flags;
     const SpName *name;
     const SpName *path;
-    uint64_t line;
     const struct SpBody *parent;
-    uint64_t capture_count;
-    uint64_t required_count;
-    uint64_t optional_count;
-    uint64_t post_count;
-    uint64_t keyword_count;
-    /* In slot order. */
-    const SpParam *keywords;
-    uint64_t reflected_count;
-    const SpParam *reflected;
+    /* The keywords in slot order, and then the parameters that reflection lists. */
+    const SpParam *params;
+    uint16_t kind;
+    uint16_t flags;
+    uint32_t line;
+    uint32_t required_count;
+    uint32_t optional_count;
+    uint32_t post_count;
+    uint32_t keyword_count;
+    uint32_t reflected_count;
+    uint32_t capture_count;
     /* The runtime's: the module that last defined this method, for backtrace labels. */
     SpValue owner;
 } SpBody;
@@ -85,26 +87,27 @@ enum {
     SP_CALL_SEALED = 4
 };
 
-typedef struct SpCallSite {
-    const SpName *name;
-    uint64_t flags;
-    /* The runtime's; zero at first. The collector does not see it. */
+/* An inline cache, for a call, a constant or a variable. The collector does not see it. */
+typedef struct SpSite {
+    /* The address of an SpName, plus the flags of a call. A compiled site starts as zeros, and gets
+     * its key from its unit when it first needs it. */
+    uintptr_t key;
     uint64_t cache[4];
-} SpCallSite;
+} SpSite;
 
 /* `caller` is the caller's self, for protected methods. */
 SpValue sp_send(SpValue receiver, const SpValue *args, SpShape shape, SpValue block,
-                SpCallSite *site, SpValue caller);
-SpValue sp_send0(SpValue receiver, SpCallSite *site, SpValue caller);
-SpValue sp_send1(SpValue receiver, SpValue first, SpCallSite *site, SpValue caller);
-SpValue sp_send2(SpValue receiver, SpValue first, SpValue second, SpCallSite *site,
+                SpSite *site, SpValue caller);
+SpValue sp_send0(SpValue receiver, SpSite *site, SpValue caller);
+SpValue sp_send1(SpValue receiver, SpValue first, SpSite *site, SpValue caller);
+SpValue sp_send2(SpValue receiver, SpValue first, SpValue second, SpSite *site,
                  SpValue caller);
 /* As sp_send, but moves sp_thread.offered_frame to caller_frame if the callee takes a frame. */
 SpValue sp_send_framed(SpValue receiver, const SpValue *args, SpShape shape, SpValue block,
-                       SpCallSite *site, SpValue caller);
+                       SpSite *site, SpValue caller);
 /* These four treat sp_thread.offered_frame in the same way. A super site has no name. */
 SpValue sp_send_super(SpValue self, const SpValue *args, SpShape shape, SpValue block,
-                      SpCallSite *site, SpValue scope);
+                      SpSite *site, SpValue scope);
 SpValue sp_send_named(SpValue receiver, const SpValue *args, SpShape shape, SpValue block,
                       SpValue name, uint64_t call_flags);
 SpValue sp_call_callee(SpValue self, const SpValue *args, SpShape shape, SpValue block,
@@ -148,32 +151,15 @@ SpValue sp_stack_check(void);
 
 /* ---- Variables and definitions ---- */
 
-/* Generated code reads the slot at `offset` bytes itself if the class id matches and the object
- * has `index` < header.first slots. It is cached for SP_KIND_OBJECT only. */
-typedef struct SpIvarSite {
-    const SpName *name;
-    /* Starts as SP_CLASS_ID_NEVER. */
-    uint64_t class_id;
-    uint64_t index;
-    uint64_t offset;
-} SpIvarSite;
-
 /* Never unwinds. */
-SpValue sp_ivar_get(SpValue object, SpIvarSite *site);
-SpValue sp_ivar_set(SpValue object, SpValue value, SpIvarSite *site);
+SpValue sp_ivar_get(SpValue object, SpSite *site);
+SpValue sp_ivar_set(SpValue object, SpValue value, SpSite *site);
 
-/* For constants and globals. */
-typedef struct SpVariableSite {
-    const SpName *name;
-    /* The runtime's; zero at first. The collector does not see it. */
-    uint64_t cache[3];
-} SpVariableSite;
-
-SpValue sp_const_get(SpValue scope, SpVariableSite *site);
-SpValue sp_const_get_under(SpValue base, SpVariableSite *site);
+SpValue sp_const_get(SpValue scope, SpSite *site);
+SpValue sp_const_get_under(SpValue base, SpSite *site);
 SpValue sp_const_set(SpValue scope, SpValue base, SpValue name, SpValue value);
-SpValue sp_global_get(SpVariableSite *site);
-SpValue sp_global_set(SpValue value, SpVariableSite *site);
+SpValue sp_global_get(SpSite *site);
+SpValue sp_global_set(SpValue value, SpSite *site);
 
 SpValue sp_def(SpValue scope, SpValue singleton_of, SpValue name, SpBody *body);
 SpValue sp_alias(SpValue scope, SpValue new_name, SpValue old_name);
@@ -194,6 +180,17 @@ SpValue sp_string_literal(const uint8_t *bytes, uint64_t size, uint64_t encoding
 SpValue sp_frozen_literal(const uint8_t *bytes, uint64_t size, uint64_t encoding);
 /* Hexadecimal digits after an optional minus sign. */
 SpValue sp_bignum_literal(const uint8_t *digits, uint64_t size);
+
+/* A frozen String or a Bignum, whose value is made at its first use. */
+typedef struct SpLiteral {
+    SpValue value;
+    const uint8_t *bytes;
+    uint32_t size;
+    uint32_t encoding;
+} SpLiteral;
+
+SpValue sp_string_of_literal(SpLiteral *literal);
+SpValue sp_bignum_of_literal(SpLiteral *literal);
 /* A new String of the Strings in `parts`, starting from the first one's encoding. */
 SpValue sp_concat(const SpValue *parts, uint64_t count);
 
@@ -235,22 +232,29 @@ typedef struct SpRegion SpRegion;
 /* A premise on a method also fails for good once a singleton class of one of the owner's
  * instances comes to override that name. */
 typedef struct SpPremise {
-    uint64_t kind;
+    uint8_t kind;
+    /* The runtime's. */
+    bool holds;
+    /* Without SP_CALL_IMPLICIT the method must be public. */
+    uint16_t call_flags;
+    uint32_t nesting_count;
     SpClassRef *owner;
     const SpName *name;
-    /* Without SP_CALL_IMPLICIT the method must be public. */
-    uint64_t call_flags;
-    const SpBody *body;
-    const SpBody *after;
-    const SpName *detail;
-    uint64_t nesting_count;
-    SpClassRef *const *nesting;
-    SpClassRef *expected;
-    SpValue exactly;
+    union {
+        struct {
+            const SpBody *body;
+            const SpBody *after;
+            const SpName *detail;
+        };
+        struct {
+            SpClassRef *const *nesting;
+            SpClassRef *expected;
+            SpValue exactly;
+        };
+    };
     uint64_t region_count;
     SpRegion *const *regions;
-    /* The runtime's: whether it holds, and the method entry or constant that last made it hold. */
-    uint64_t holds;
+    /* The runtime's: the method entry or constant that last made it hold. */
     SpValue value;
 } SpPremise;
 
@@ -269,7 +273,8 @@ struct SpRegion {
     /* Classes whose ids or slots the code relies on. */
     uint64_t ref_count;
     SpClassRef *const *refs;
-    /* The region that this one is inlined in, or NULL. */
+    /* The innermost region around this one that has premises besides its entry, or NULL. Only a
+     * region that has such premises itself needs it. */
     const SpRegion *parent;
 };
 
@@ -280,7 +285,7 @@ typedef struct SpPlace {
     const SpBody *body;
     uint64_t line;
     const struct SpPlace *inlined_at;
-    /* The innermost region around this point, or NULL. */
+    /* The innermost region around this point that has premises besides its entry, or NULL. */
     const SpRegion *region;
 } SpPlace;
 
@@ -298,15 +303,15 @@ typedef struct SpCallRange {
 typedef struct SpUnit {
     uint64_t name_count;
     SpName *names;
-    /* Literal caches and run-once slots. */
-    uint64_t root_count;
-    SpValue *roots;
     uint64_t ref_count;
     SpClassRef *refs;
     uint64_t premise_count;
     SpPremise *premises;
     uint64_t region_count;
     SpRegion *regions;
+    uint64_t site_count;
+    SpSite *sites;
+    const uintptr_t *site_keys;
 } SpUnit;
 
 typedef struct SpFile {

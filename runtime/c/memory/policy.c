@@ -9,8 +9,8 @@
 /* Small enough that young objects are reused while they are still in the cache. */
 #define LEAST_YOUNG_BUDGET MEBIBYTE
 #define LEAST_HEADROOM MEBIBYTE
-/* A small heap has this much, if it is costly to mark. A larger one has a share of its size. */
-#define USUAL_HEADROOM (4 * MEBIBYTE)
+/* A small heap may earn this much, if it is costly to mark. A larger one has a share of its size. */
+#define USUAL_HEADROOM (3 * MEBIBYTE)
 #define CACHED_BYTES (16 * MEBIBYTE)
 #define GROWING_PER_THOUSAND 750
 #define KEPT_FREE_BYTES (16 * MEBIBYTE)
@@ -18,6 +18,8 @@
 
 /* Collections are spaced so that this much is allocated for each byte that they scan. */
 #define SPREAD 8
+/* At this spacing full collections are cheap enough that more headroom would be wasted. */
+#define AMPLE_SPREAD 6
 /* At this spacing a full collection costs next to nothing. */
 #define CHEAP_SPREAD 128
 #define BYTES_SCANNED_PER_RUN 32
@@ -26,6 +28,7 @@
 static size_t live_bytes;
 static size_t full_scanned_bytes;
 static size_t headroom;
+static size_t earned_headroom;
 static size_t limit;
 /* Since then. */
 static size_t allocated_bytes;
@@ -101,14 +104,22 @@ static size_t share_of_live_bytes(void) {
     return larger(live_bytes / 3, excess(live_bytes, CACHED_BYTES) * 3 / 4);
 }
 
+/* The first full collection shows nothing, as it comes soon after start-up. */
+static void earn_headroom(size_t scanned_bytes) {
+    bool was_costly = allocated_bytes < AMPLE_SPREAD * scanned_bytes;
+    size_t earned = was_costly ? smaller(2 * earned_headroom, USUAL_HEADROOM) : earned_headroom;
+    earned_headroom = larger(earned, LEAST_HEADROOM);
+}
+
 void sp_plan_after_full(SpCollection done) {
     live_bytes = sp_heap.old_bytes;
     full_scanned_bytes = done.scanned_bytes;
     note_survivors(done);
+    earn_headroom(done.scanned_bytes);
     allocated_bytes = 0;
     sp_heap.short_runs = 0;
 
-    size_t most = larger(USUAL_HEADROOM, share_of_live_bytes());
+    size_t most = larger(earned_headroom, share_of_live_bytes());
     size_t least = larger(LEAST_HEADROOM, live_bytes / 4);
     size_t wanted = larger(least, smaller(SPREAD * done.scanned_bytes, most));
     /* The gaps between live objects serve as headroom too, but only for cells of their size. */

@@ -28,7 +28,7 @@ static SpValue keyword_value(SpValue keywords, const SpParam *keyword) {
 static SpValue missing_keywords(const SpBody *body, SpValue keywords) {
     SpArray *names = sp_new_array(body->keyword_count);
     for (uint64_t index = 0; index < body->keyword_count; index++) {
-        const SpParam *keyword = &body->keywords[index];
+        const SpParam *keyword = &body->params[index];
         if (keyword->kind == SP_PARAM_REQUIRED_KEYWORD &&
             keyword_value(keywords, keyword) == SP_NONE) {
             sp_array_push(names, keyword->name->symbol);
@@ -44,7 +44,7 @@ static SpValue other_keywords(const SpBody *body, SpValue keywords) {
     }
     SpHash *others = sp_hash_plain_copy((SpHash *)keywords);
     for (uint64_t index = 0; index < body->keyword_count; index++) {
-        sp_hash_symbol_take(others, body->keywords[index].name->symbol);
+        sp_hash_symbol_take(others, body->params[index].name->symbol);
     }
     return (SpValue)others;
 }
@@ -58,8 +58,8 @@ static SpValue raise_arity(const SpBody *body, Arguments given) {
 static SpValue bind_keywords(const SpBody *body, SpValue keywords, SpValue *slots) {
     int64_t found_count = 0;
     for (uint64_t index = 0; index < body->keyword_count; index++) {
-        SpValue value = keyword_value(keywords, &body->keywords[index]);
-        if (value == SP_NONE && body->keywords[index].kind == SP_PARAM_REQUIRED_KEYWORD) {
+        SpValue value = keyword_value(keywords, &body->params[index]);
+        if (value == SP_NONE && body->params[index].kind == SP_PARAM_REQUIRED_KEYWORD) {
             return SP_CALL_CORE("raise_missing_keywords", missing_keywords(body, keywords));
         }
         found_count += value != SP_NONE;

@@ -12,14 +12,14 @@ typedef struct __attribute__((may_alias)) SiteCache {
     uint64_t key;
     SpValue value;
     /* NULL while the site is on no list. The last site on a list points to itself. */
-    SpVariableSite *next;
+    SpSite *next;
 } SiteCache;
 
-static inline SiteCache *cache_of(SpVariableSite *site) { return (SiteCache *)site->cache; }
+static inline SiteCache *cache_of(SpSite *site) { return (SiteCache *)site->cache; }
 
-static void fill(SpVariableSite *site, uint64_t key, SpValue value) {
+static void fill(SpSite *site, uint64_t key, SpValue value) {
     SiteCache *cache = cache_of(site);
-    SpVariableSite **list = &sp_symbol_info(site->name->symbol)->constant_sites;
+    SpSite **list = &sp_symbol_info(sp_site_name(site))->constant_sites;
     cache->key = key;
     cache->value = value;
     if (cache->next == NULL) {
@@ -29,8 +29,8 @@ static void fill(SpVariableSite *site, uint64_t key, SpValue value) {
 }
 
 void sp_constant_changed(SpValue name) {
-    for (SpVariableSite *site = sp_symbol_info(name)->constant_sites; site != NULL;) {
-        SpVariableSite *next = cache_of(site)->next;
+    for (SpSite *site = sp_symbol_info(name)->constant_sites; site != NULL;) {
+        SpSite *next = cache_of(site)->next;
         *cache_of(site) = (SiteCache){0};
         site = next == site ? NULL : next;
     }
@@ -125,40 +125,50 @@ static SpValue missing(SpModule *module, SpValue name) {
     return sp_call((SpValue)module, SP_SYMBOL("const_missing"), 1, &name);
 }
 
-static SpValue use_binding(SpBinding binding, SpVariableSite *site, uint64_t key) {
+/* Fills the site, unless that is NULL. */
+static SpValue use_binding(SpBinding binding, SpValue name, SpSite *site, uint64_t key) {
     SpValue value = binding.constant->value;
-    if (!binding.constant->is_deprecated) {
-        fill(site, binding.constant->loading_thread == 0 ? key : 0, value);
-        return value;
+    if (binding.constant->is_deprecated) {
+        SpValue result = SP_CALL_CORE("warn_deprecated_constant", (SpValue)binding.owner, name);
+        return result == SP_UNWIND ? SP_UNWIND : value;
     }
-    SpValue result =
-        SP_CALL_CORE("warn_deprecated_constant", (SpValue)binding.owner, site->name->symbol);
-    return result == SP_UNWIND ? SP_UNWIND : value;
+    if (site != NULL && !sp_is_booting) {
+        fill(site, binding.constant->loading_thread == 0 ? key : 0, value);
+    }
+    return value;
 }
 
-static __attribute__((noinline)) SpValue get_lexical(const SpScope *scope, SpVariableSite *site) {
-    SpValue name = site->name->symbol;
+static SpValue get_lexical(const SpScope *scope, SpValue name, SpSite *site) {
     SpBinding binding = search_lexical(scope, name);
     if (needs_loading(binding)) {
-        return autoload(binding.owner, name) == SP_UNWIND ? SP_UNWIND : get_lexical(scope, site);
+        bool has_raised = autoload(binding.owner, name) == SP_UNWIND;
+        return has_raised ? SP_UNWIND : get_lexical(scope, name, site);
     }
     if (binding.constant == NULL) {
         return missing(scope->cref, name);
     }
-    return use_binding(binding, site, scope->nesting_id);
+    return use_binding(binding, name, site, scope->nesting_id);
 }
 
-SpValue sp_const_get(SpValue scope, SpVariableSite *site) {
+Any sp_constant_in_scope(Any scope, Symbol name) {
+    return get_lexical(sp_lexical_scope(scope), name, NULL);
+}
+
+static __attribute__((noinline)) SpValue get_uncached(const SpScope *scope, SpSite *site) {
+    return get_lexical(scope, sp_site_name(site), site);
+}
+
+SpValue sp_const_get(SpValue scope, SpSite *site) {
     const SpScope *lexical = sp_lexical_scope(scope);
     const SiteCache *cache = cache_of(site);
-    return cache->key == lexical->nesting_id ? cache->value : get_lexical(lexical, site);
+    return cache->key == lexical->nesting_id ? cache->value : get_uncached(lexical, site);
 }
 
-static __attribute__((noinline)) SpValue get_under(SpValue base, SpVariableSite *site) {
+static __attribute__((noinline)) SpValue get_under(SpValue base, SpSite *site) {
     if (!sp_is_module(base)) {
         return SP_CALL_CORE("raise_not_module", base);
     }
-    SpValue name = site->name->symbol;
+    SpValue name = sp_site_name(site);
     SpBinding binding = sp_search_constant_under(sp_module(base), name);
     if (binding.constant == NULL) {
         return missing(sp_module(base), name);
@@ -169,10 +179,10 @@ static __attribute__((noinline)) SpValue get_under(SpValue base, SpVariableSite 
     if (needs_loading(binding)) {
         return autoload(binding.owner, name) == SP_UNWIND ? SP_UNWIND : get_under(base, site);
     }
-    return use_binding(binding, site, sp_module(base)->id);
+    return use_binding(binding, name, site, sp_module(base)->id);
 }
 
-SpValue sp_const_get_under(SpValue base, SpVariableSite *site) {
+SpValue sp_const_get_under(SpValue base, SpSite *site) {
     const SiteCache *cache = cache_of(site);
     bool is_hit = sp_has_kind(base, SP_KIND_MODULE) && cache->key == sp_module(base)->id;
     return is_hit ? cache->value : get_under(base, site);

@@ -8,28 +8,28 @@ typedef struct __attribute__((may_alias)) SiteCache {
     uint32_t class_ids[2];
     SpCallee *callees[2];
     /* NULL while the site is on no list. The last site on a list points to itself. */
-    SpCallSite *next;
+    SpSite *next;
 } SiteCache;
 
 /* A `super` site has no name, so all share one list. Its second "class id" is the serial number
  * of the method that it ran in. */
-static SpCallSite *super_sites;
+static SpSite *super_sites;
 
 /* Why the call that last went to method_missing did. */
 static SpValue missing_reason = SP_NIL;
 
-static inline SiteCache *cache_of(SpCallSite *site) { return (SiteCache *)site->cache; }
+static inline SiteCache *cache_of(SpSite *site) { return (SiteCache *)site->cache; }
 
-static void enlist(SpCallSite *site, SpCallSite **list) {
+static void enlist(SpSite *site, SpSite **list) {
     if (cache_of(site)->next == NULL) {
         cache_of(site)->next = *list == NULL ? site : *list;
         *list = site;
     }
 }
 
-static void flush(SpCallSite **list) {
-    for (SpCallSite *site = *list; site != NULL;) {
-        SpCallSite *next = cache_of(site)->next;
+static void flush(SpSite **list) {
+    for (SpSite *site = *list; site != NULL;) {
+        SpSite *next = cache_of(site)->next;
         *cache_of(site) = (SiteCache){0};
         site = next == site ? NULL : next;
     }
@@ -42,7 +42,7 @@ void sp_flush_call_sites(SpValue name) {
     flush(&super_sites);
 }
 
-static inline SpCallee *cached_callee(SpValue receiver, SpCallSite *site) {
+static inline SpCallee *cached_callee(SpValue receiver, SpSite *site) {
     const SiteCache *cache = cache_of(site);
     uint32_t class_id = sp_class_id_of(receiver);
     if (__builtin_expect(cache->class_ids[0] == class_id, true)) {
@@ -51,12 +51,12 @@ static inline SpCallee *cached_callee(SpValue receiver, SpCallSite *site) {
     return cache->class_ids[1] == class_id ? cache->callees[1] : NULL;
 }
 
-static void fill(SpCallSite *site, uint32_t class_id, SpMethod *method) {
+static void fill(SpSite *site, uint32_t class_id, SpMethod *method) {
     SiteCache *cache = cache_of(site);
     int way = cache->callees[0] == NULL ? 0 : 1;
     cache->class_ids[way] = class_id;
     cache->callees[way] = &method->callee;
-    enlist(site, &sp_symbol_info(site->name->symbol)->call_sites);
+    enlist(site, &sp_symbol_info(sp_site_name(site))->call_sites);
 }
 
 static bool is_open_to_all(SpFound found, uint64_t flags) {
@@ -124,21 +124,22 @@ static inline SpFound lookup_for_call(SpValue receiver, SpValue name, uint64_t f
 
 static __attribute__((noinline)) SpValue send_uncached(SpValue receiver, const SpValue *args,
                                                        SpShape shape, SpValue block,
-                                                       SpCallSite *site, SpValue caller) {
-    SpValue name = site->name->symbol;
-    SpFound found = lookup_for_call(receiver, name, site->flags);
-    if (!is_callable(found, site->flags, caller)) {
-        return send_missing(receiver, args, shape, block, name, reason_for(found, site->flags));
+                                                       SpSite *site, SpValue caller) {
+    uintptr_t key = sp_site_key(site), flags = key & SP_SITE_FLAGS;
+    SpValue name = sp_name_of_key(key);
+    SpFound found = lookup_for_call(receiver, name, flags);
+    if (!is_callable(found, flags, caller)) {
+        return send_missing(receiver, args, shape, block, name, reason_for(found, flags));
     }
-    /* Start-up makes most calls once, and each page of sites that it wrote would cost a fault. */
-    if (is_open_to_all(found, site->flags) && !sp_is_booting) {
+    /* See sp_find_site_key. */
+    if (is_open_to_all(found, flags) && !sp_is_booting) {
         fill(site, sp_class_id_of(receiver), found.method);
     }
     return sp_call_callee(receiver, args, shape, block, &found.method->callee);
 }
 
 static inline SpValue send(SpValue receiver, const SpValue *args, SpShape shape, SpValue block,
-                           SpCallSite *site, SpValue caller) {
+                           SpSite *site, SpValue caller) {
     SpCallee *callee = cached_callee(receiver, site);
     if (__builtin_expect(callee == NULL, false)) {
         return send_uncached(receiver, args, shape, block, site, caller);
@@ -147,25 +148,25 @@ static inline SpValue send(SpValue receiver, const SpValue *args, SpShape shape,
 }
 
 SpValue sp_send(SpValue receiver, const SpValue *args, SpShape shape, SpValue block,
-                SpCallSite *site, SpValue caller) {
+                SpSite *site, SpValue caller) {
     return send(receiver, args, shape, block, site, caller);
 }
 
-SpValue sp_send0(SpValue receiver, SpCallSite *site, SpValue caller) {
+SpValue sp_send0(SpValue receiver, SpSite *site, SpValue caller) {
     return send(receiver, NULL, 0, SP_NIL, site, caller);
 }
 
-SpValue sp_send1(SpValue receiver, SpValue first, SpCallSite *site, SpValue caller) {
+SpValue sp_send1(SpValue receiver, SpValue first, SpSite *site, SpValue caller) {
     return send(receiver, &first, 1, SP_NIL, site, caller);
 }
 
-SpValue sp_send2(SpValue receiver, SpValue first, SpValue second, SpCallSite *site,
+SpValue sp_send2(SpValue receiver, SpValue first, SpValue second, SpSite *site,
                  SpValue caller) {
     return send(receiver, (SpValue[]){first, second}, 2, SP_NIL, site, caller);
 }
 
 SpValue sp_send_framed(SpValue receiver, const SpValue *args, SpShape shape, SpValue block,
-                       SpCallSite *site, SpValue caller) {
+                       SpSite *site, SpValue caller) {
     SpCallee *callee = cached_callee(receiver, site);
     if (callee == NULL) {
         return send_uncached(receiver, args, shape, block, site, caller);
@@ -174,7 +175,7 @@ SpValue sp_send_framed(SpValue receiver, const SpValue *args, SpShape shape, SpV
 }
 
 static SpValue send_super_uncached(SpValue self, const SpValue *args, SpShape shape, SpValue block,
-                                   SpCallSite *site, const SpMethod *method) {
+                                   SpSite *site, const SpMethod *method) {
     if (method == NULL) {
         sp_thread.offered_frame = SP_NIL;
         return sp_raise("RuntimeError", "super called outside of method");
@@ -197,7 +198,7 @@ static SpValue send_super_uncached(SpValue self, const SpValue *args, SpShape sh
 }
 
 SpValue sp_send_super(SpValue self, const SpValue *args, SpShape shape, SpValue block,
-                      SpCallSite *site, SpValue scope) {
+                      SpSite *site, SpValue scope) {
     const SpMethod *method = sp_method_of_scope(scope);
     const SiteCache *cache = cache_of(site);
     if (method != NULL && cache->class_ids[0] == sp_class_id_of(self) &&

@@ -29,9 +29,9 @@ static GlobalName *record_of(SpValue name) {
     return record;
 }
 
-static Global *global_at(SpVariableSite *site) {
+static Global *global_at(SpSite *site) {
     if (site->cache[0] == 0) {
-        site->cache[0] = (uintptr_t)record_of(site->name->symbol);
+        site->cache[0] = (uintptr_t)record_of(sp_site_name(site));
     }
     return ((GlobalName *)site->cache[0])->global;
 }
@@ -59,10 +59,10 @@ static SpValue write_global(Global *global, SpValue name, SpValue value) {
     return value;
 }
 
-SpValue sp_global_get(SpVariableSite *site) { return read_global(global_at(site)); }
+SpValue sp_global_get(SpSite *site) { return read_global(global_at(site)); }
 
-SpValue sp_global_set(SpValue value, SpVariableSite *site) {
-    return write_global(global_at(site), site->name->symbol, value);
+SpValue sp_global_set(SpValue value, SpSite *site) {
+    return write_global(global_at(site), sp_site_name(site), value);
 }
 
 Void sp_alias_global(Symbol new_name, Symbol old_name) {

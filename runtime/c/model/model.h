@@ -34,8 +34,8 @@ typedef struct SpSymbolInfo {
     /* Stops counting at 2. */
     uint8_t method_definitions;
     uint64_t method_epoch;
-    SpCallSite *call_sites;
-    SpVariableSite *constant_sites;
+    SpSite *call_sites;
+    SpSite *constant_sites;
     SpLink *premises;
 } SpSymbolInfo;
 
@@ -46,6 +46,20 @@ static inline SpSymbolInfo *sp_symbol_info(SpValue symbol) { return &sp_symbols[
 
 void sp_start_symbols(size_t name_count);
 void sp_intern_names(SpName *names, size_t count);
+
+/* ---- Sites ---- */
+
+enum { SP_SITE_FLAGS = 7 };
+
+uintptr_t sp_find_site_key(SpSite *site);
+
+static inline uintptr_t sp_site_key(SpSite *site) { return site->key ?: sp_find_site_key(site); }
+
+static inline SpValue sp_name_of_key(uintptr_t key) {
+    return ((const SpName *)(key & ~(uintptr_t)SP_SITE_FLAGS))->symbol;
+}
+
+static inline SpValue sp_site_name(SpSite *site) { return sp_name_of_key(sp_site_key(site)); }
 
 /* ---- Modules ---- */
 
@@ -183,9 +197,6 @@ typedef enum SpMethodKind {
     /* Gives an inherited method another visibility. */
     SP_METHOD_VISIBILITY
 } SpMethodKind;
-
-/* The runtime adds this to the flags of a body that ruby2_keywords has marked. */
-#define SP_BODY_PASSES_KEYWORDS ((uint64_t)1 << 32)
 
 typedef struct SpScope SpScope;
 

@@ -186,6 +186,16 @@ static bool has_frame_relying_on(SpStack stack, const void *premise) {
     return false;
 }
 
+/* Most premises that fail are needed on entry only, and spare the search of the stacks. */
+static bool is_in_use(const SpPremise *premise) {
+    for (uint64_t index = 0; index < premise->region_count; index++) {
+        if (premise->regions[index]->entry != premise) {
+            return sp_any_stack(has_frame_relying_on, premise);
+        }
+    }
+    return false;
+}
+
 static void review(SpPremise *premise) {
     if (is_sealed(premise) && premise->holds) {
         return;
@@ -203,7 +213,7 @@ static void review(SpPremise *premise) {
     for (uint64_t index = 0; index < premise->region_count; index++) {
         update_gate(premise->regions[index]);
     }
-    if (!holds && violated == NULL && sp_any_stack(has_frame_relying_on, premise)) {
+    if (!holds && violated == NULL && is_in_use(premise)) {
         violated = premise;
     }
 }
@@ -294,7 +304,8 @@ static SpClassRef *first_unbound_ref(const SpPremise *premise) {
     if (is_unbound(premise->owner)) {
         return premise->owner;
     }
-    return is_unbound(premise->expected) ? premise->expected : NULL;
+    bool awaits_class = premise->kind == SP_PREMISE_CONSTANT && is_unbound(premise->expected);
+    return awaits_class ? premise->expected : NULL;
 }
 
 static void start_premise(SpPremise *premise) {

@@ -126,7 +126,7 @@ Array sp_callee_parameters(Any callee) {
         add_parameter(parameters, (SpParam){SP_PARAM_REQUIRED, NULL});
     }
     for (uint64_t index = 0; body != NULL && index < body->reflected_count; index++) {
-        add_parameter(parameters, body->reflected[index]);
+        add_parameter(parameters, body->params[body->keyword_count + index]);
     }
     return parameters;
 }
@@ -140,7 +140,7 @@ typedef struct Counts {
 static Counts counts_of(const SpBody *body) {
     int64_t tally[SP_PARAM_BLOCK + 1] = {0};
     for (uint64_t index = 0; index < body->reflected_count; index++) {
-        tally[body->reflected[index].kind]++;
+        tally[body->params[body->keyword_count + index].kind]++;
     }
     bool needs_keywords = tally[SP_PARAM_REQUIRED_KEYWORD] > 0;
     bool takes_keywords =

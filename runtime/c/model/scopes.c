@@ -202,11 +202,6 @@ Any sp_proc_within(Any proc, Any definee, Bool defines_singleton) {
     return (SpValue)copy;
 }
 
-Any sp_constant_in_scope(Any scope, Symbol name) {
-    SpName text = {name, sp_symbol_text(name)};
-    return sp_const_get(scope, &(SpVariableSite){.name = &text});
-}
-
 Bool sp_is_lambda(Any proc) { return (sp_header(proc)->flags & SP_FLAG_LAMBDA) != 0; }
 
 Any sp_proc_self(Any proc) { return ((SpProc *)proc)->self; }

@@ -44,13 +44,14 @@ static SpTable *ensure_overflow(SpValue object) {
     return overflow != NULL ? overflow : &sp_ensure_extras(sp_header(object))->variables;
 }
 
-SpValue sp_read_variable(SpValue object, SpValue name) {
-    int64_t slot = slot_in(object, name);
-    if (slot >= 0) {
-        return ((SpObject *)object)->slots[slot];
-    }
+static SpValue overflow_variable(SpValue object, SpValue name) {
     const SpTable *overflow = overflow_of(object);
     return overflow == NULL ? SP_NONE : sp_table_get(overflow, name);
+}
+
+SpValue sp_read_variable(SpValue object, SpValue name) {
+    int64_t slot = slot_in(object, name);
+    return slot >= 0 ? ((SpObject *)object)->slots[slot] : overflow_variable(object, name);
 }
 
 static bool is_order_recorded(const SpObject *object) {
@@ -130,21 +131,39 @@ SpValue sp_write_variable(SpValue object, SpValue name, SpValue value) {
     return value;
 }
 
-static inline bool is_hit(SpValue object, const SpIvarSite *site) {
-    return sp_pointer_p(object) && sp_header(object)->class_id == site->class_id &&
-           site->index < sp_header(object)->first;
+/* Generated code reads the slot at `offset` bytes itself if the class id matches and the object has
+ * more than `index` slots. It is filled for SP_KIND_OBJECT only. */
+typedef struct __attribute__((may_alias)) SiteCache {
+    uint64_t class_id;
+    uint64_t index;
+    uint64_t offset;
+} SiteCache;
+
+static inline SiteCache *cache_of(SpSite *site) { return (SiteCache *)site->cache; }
+
+static inline bool is_hit(SpValue object, const SiteCache *cache) {
+    return sp_pointer_p(object) && sp_header(object)->class_id == cache->class_id &&
+           cache->index < sp_header(object)->first;
 }
 
-static void fill(SpIvarSite *site, SpValue object) {
+static void fill(SpSite *site, SpValue object) {
     if (!sp_has_kind(object, SP_KIND_OBJECT)) {
         return;
     }
-    int64_t slot = sp_slot_near(sp_lookup_class(object), site->name->symbol, site->index);
+    int64_t slot = sp_slot_near(sp_lookup_class(object), sp_site_name(site), cache_of(site)->index);
     if (slot >= 0) {
-        site->class_id = sp_header(object)->class_id;
-        site->index = slot;
-        site->offset = offsetof(SpObject, slots) + slot * sizeof(SpValue);
+        *cache_of(site) = (SiteCache){.class_id = sp_header(object)->class_id,
+                                      .index = slot,
+                                      .offset = offsetof(SpObject, slots) + slot * sizeof(SpValue)};
     }
+}
+
+/* Whether the site has the object's slot, once it has been filled if need be. */
+static inline bool finds_slot(SpSite *site, SpValue object) {
+    if (!is_hit(object, cache_of(site))) {
+        fill(site, object);
+    }
+    return is_hit(object, cache_of(site));
 }
 
 Any sp_variable_get(Any object, Symbol name) {
@@ -153,35 +172,30 @@ Any sp_variable_get(Any object, Symbol name) {
 }
 
 /* A site that has only seen modules remembers a position in their tables instead of a slot. */
-static SpEntry *module_entry(SpModule *module, SpIvarSite *site) {
+static SpEntry *module_entry(SpModule *module, SpSite *site) {
     const SpTable *variables = &module->variables;
-    SpValue name = site->name->symbol;
-    if (site->index < variables->used && variables->entries[site->index].key == name) {
-        return &variables->entries[site->index];
+    SiteCache *cache = cache_of(site);
+    SpValue name = sp_site_name(site);
+    if (cache->index < variables->used && variables->entries[cache->index].key == name) {
+        return &variables->entries[cache->index];
     }
     SpEntry *entry = sp_table_find(variables, name);
-    if (entry != NULL && site->class_id == SP_CLASS_ID_NEVER) {
-        site->index = entry - variables->entries;
+    if (entry != NULL && cache->class_id == 0) {
+        cache->index = entry - variables->entries;
     }
     return entry;
 }
 
-SpValue sp_ivar_get(SpValue object, SpIvarSite *site) {
+SpValue sp_ivar_get(SpValue object, SpSite *site) {
     if (sp_has_kind(object, SP_KIND_MODULE)) {
         const SpEntry *entry = module_entry(sp_module(object), site);
         return entry == NULL ? SP_NIL : entry->value;
     }
-    if (!is_hit(object, site)) {
-        fill(site, object);
-    }
-    if (is_hit(object, site)) {
-        return sp_slot_at(object, site->index);
-    }
-    const SpTable *overflow = overflow_of(object);
-    return (overflow == NULL ? SP_NONE : sp_table_get(overflow, site->name->symbol)) ?: SP_NIL;
+    return finds_slot(site, object) ? sp_slot_at(object, cache_of(site)->index)
+                                    : overflow_variable(object, sp_site_name(site)) ?: SP_NIL;
 }
 
-SpValue sp_ivar_set(SpValue object, SpValue value, SpIvarSite *site) {
+SpValue sp_ivar_set(SpValue object, SpValue value, SpSite *site) {
     bool is_module = sp_has_kind(object, SP_KIND_MODULE);
     SpEntry *entry = is_module ? module_entry(sp_module(object), site) : NULL;
     if (entry != NULL && !(sp_header(object)->flags & SP_FLAG_FROZEN)) {
@@ -189,14 +203,11 @@ SpValue sp_ivar_set(SpValue object, SpValue value, SpIvarSite *site) {
         sp_write_barrier(sp_header(object), value);
         return value;
     }
-    if (!is_hit(object, site)) {
-        fill(site, object);
-    }
-    if (is_hit(object, site) && !(sp_header(object)->flags & SP_FLAG_FROZEN)) {
-        sp_store_in_slot((SpObject *)object, site->index, site->name->symbol, value);
+    if (finds_slot(site, object) && !(sp_header(object)->flags & SP_FLAG_FROZEN)) {
+        sp_store_in_slot((SpObject *)object, cache_of(site)->index, sp_site_name(site), value);
         return value;
     }
-    return sp_write_variable(object, site->name->symbol, value);
+    return sp_write_variable(object, sp_site_name(site), value);
 }
 
 Bool sp_is_ivar_defined(Any object, Symbol name) {

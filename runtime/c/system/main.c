@@ -23,7 +23,6 @@ static void register_units(void) {
     for (uint64_t index = 0; index < sp_program.unit_count; index++) {
         SpUnit *unit = sp_program.units[index];
         sp_intern_names(unit->names, unit->name_count);
-        sp_add_roots(unit->roots, unit->root_count);
     }
     for (uint64_t index = 0; index < sp_program.unit_count; index++) {
         sp_register_premises(sp_program.units[index]);

@@ -201,11 +201,6 @@ module Core
     end
   end
 
-  def self.takes_one?(object, name)
-    method = Primitive.find_method(Primitive.dispatch_class(object), name)
-    method && Primitive.callee_arity(method, true) == 1
-  end
-
   def self.write_to(stream, object)
     writes_directly?(stream) ? stream.__write(as_string(object)) : stream.write(object)
   end

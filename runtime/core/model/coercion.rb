@@ -101,10 +101,14 @@ module Core
     !Primitive.core_method?(value, name) && Primitive.overriding?(value, name)
   end
 
+  def self.takes_one?(object, name)
+    method = Primitive.find_method(Primitive.dispatch_class(object), name)
+    method && Primitive.callee_arity(method, true) == 1
+  end
+
   def self.ask_respond_to(value, name, include_all)
     Primitive.declares :rare
-    entry = Primitive.find_method(Primitive.dispatch_class(value), :respond_to?)
-    takes_one = !include_all || Primitive.callee_arity(entry, true) == 1
+    takes_one = !include_all || takes_one?(value, :respond_to?)
     takes_one ? value.respond_to?(name) : value.respond_to?(name, true)
   end
 

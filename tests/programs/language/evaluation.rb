@@ -63,3 +63,17 @@ path = "#{ENV.fetch("TMPDIR", "/tmp")}/spinel-evaluation-#{Process.pid}.rb"
 File.write(path, "module Late; def self.answer = 42; end")
 p require(path), require(path), Late.answer
 File.delete(path)
+
+# A constant that `class_eval` has read may change afterwards.
+class Shelf
+  LIMIT = 1
+end
+
+def nested(depth, &block) = depth == 0 ? block.call : [nested(depth - 1, &block)].first
+
+2.upto(40) do |limit|
+  nested(limit % 7) { Shelf.class_eval("LIMIT") }
+  nested(limit % 5) { Shelf.send(:remove_const, :LIMIT) }
+  Shelf.const_set(:LIMIT, limit)
+end
+p Shelf.class_eval("LIMIT")

@@ -9,7 +9,7 @@ pub const NIL: Value = 0x04;
 pub const FALSE: Value = 0x0c;
 pub const TRUE: Value = 0x14;
 pub const UNDEFINED: Value = 0x1c;
-pub const CLASS_ID_NEVER: u64 = 1;
+
 pub const FLAG_LAMBDA: u64 = 16;
 pub const CALL_IMPLICIT: u64 = 1;
 pub const CALL_VARIABLE: u64 = 2;
@@ -58,7 +58,7 @@ pub struct Instr {
     pub place: u32,
     /// One more than its index, or 0.
     pub handler: u32,
-    pub data: [u64; 6],
+    pub data: [u64; 5],
 }
 
 #[repr(C)]
@@ -80,21 +80,22 @@ pub struct Code {
 }
 
 #[repr(C)]
-pub struct Description {
-    pub kind: u64,
-    pub flags: u64,
+pub struct Body {
+    pub code: usize,
     pub name: *const Name,
     pub path: *const Name,
-    pub line: u64,
     pub parent: *const Body,
-    pub capture_count: u64,
-    pub required_count: u64,
-    pub optional_count: u64,
-    pub post_count: u64,
-    pub keyword_count: usize,
-    pub keywords: *const Param,
-    pub reflected_count: usize,
-    pub reflected: *const Param,
+    pub params: *const Param,
+    pub kind: u16,
+    pub flags: u16,
+    pub line: u32,
+    pub required_count: u32,
+    pub optional_count: u32,
+    pub post_count: u32,
+    pub keyword_count: u32,
+    pub reflected_count: u32,
+    pub capture_count: u32,
+    pub owner: Value,
 }
 
 #[repr(C)]
@@ -102,10 +103,6 @@ pub struct Param {
     pub kind: u64,
     pub name: *const Name,
 }
-
-/// Opaque.
-#[repr(C)]
-pub struct Body([u8; 0]);
 
 #[repr(C)]
 pub struct Request {
@@ -136,7 +133,7 @@ unsafe extern "C" {
     pub fn sp_array_push(array: Value, item: Value);
 
     pub fn sp_keep_for_good(value: Value) -> Value;
-    pub fn sp_new_interpreted_body(description: *const Description) -> *mut Body;
+    pub fn sp_new_interpreted_body(description: *const Body) -> *mut Body;
     pub fn sp_set_interpreted_code(body: *mut Body, code: *const Code);
     pub fn sp_new_interpreted_place(body: *const Body, line: u64) -> u32;
 }

@@ -123,7 +123,7 @@ impl<'a, 'unit> Assembler<'a, 'unit> {
     }
 
     fn emit(&mut self, operation: &str, operands: Vec<u32>, words: &[u64]) {
-        let mut data = [0; 6];
+        let mut data = [0; 5];
         data[..words.len()].copy_from_slice(words);
         self.instrs.push(abi::Instr {
             function: self.unit.function(operation),
@@ -165,9 +165,9 @@ impl<'a, 'unit> Assembler<'a, 'unit> {
     }
 
     /// Emits an instruction whose data is a site for `name`.
-    fn emit_at_site(&mut self, operation: &str, operands: Vec<u32>, name: Name, second: u64) {
+    fn emit_at_site(&mut self, operation: &str, operands: Vec<u32>, name: Name, flags: u64) {
         let name = self.unit.name(name) as u64;
-        self.emit(operation, operands, &[name, second]);
+        self.emit(operation, operands, &[name + flags]);
     }
 
     fn op(&mut self, op: &Op) {
@@ -214,22 +214,18 @@ impl<'a, 'unit> Assembler<'a, 'unit> {
 
     /// The operations on variables, constants, methods and classes.
     fn named_op(&mut self, op: &Op) {
-        let (operation, operands, name, second) = match *op {
-            Op::IvarGet { object, name } => {
-                ("ivar_get", self.vars(&[object]), name, abi::CLASS_ID_NEVER)
-            }
-            Op::IvarSet { object, name, value } => {
-                ("ivar_set", self.vars(&[object, value]), name, abi::CLASS_ID_NEVER)
-            }
-            Op::GlobalGet(name) => ("global_get", Vec::new(), name, 0),
-            Op::GlobalSet(name, value) => ("global_set", self.vars(&[value]), name, 0),
-            Op::ConstGet { base: None, name } => ("const_get", vec![SCOPE], name, 0),
+        let (operation, operands, name) = match *op {
+            Op::IvarGet { object, name } => ("ivar_get", self.vars(&[object]), name),
+            Op::IvarSet { object, name, value } => ("ivar_set", self.vars(&[object, value]), name),
+            Op::GlobalGet(name) => ("global_get", Vec::new(), name),
+            Op::GlobalSet(name, value) => ("global_set", self.vars(&[value]), name),
+            Op::ConstGet { base: None, name } => ("const_get", vec![SCOPE], name),
             Op::ConstGet { base: Some(base), name } => {
-                ("const_get_under", self.vars(&[base]), name, 0)
+                ("const_get_under", self.vars(&[base]), name)
             }
             _ => return self.definition(op),
         };
-        self.emit_at_site(operation, operands, name, second);
+        self.emit_at_site(operation, operands, name, 0);
     }
 
     fn definition(&mut self, op: &Op) {
@@ -280,7 +276,7 @@ impl<'a, 'unit> Assembler<'a, 'unit> {
                 let flags = if sealed { style | abi::CALL_SEALED } else { style };
                 self.emit_at_site("send", operands, name, flags);
             }
-            Target::Super => self.emit("send_super", operands, &[0, abi::CALL_IMPLICIT]),
+            Target::Super => self.emit("send_super", operands, &[]),
             Target::Proc => self.emit("yield", operands, &[]),
             Target::Callee(callee) => {
                 let callee = self.var(callee);

@@ -40,27 +40,28 @@ impl<'a> Unit<'a> {
         self.bodies[main]
     }
 
-    fn describe(&mut self, body: &Body, path: *const abi::Name) -> abi::Description {
+    fn describe(&mut self, body: &Body, path: *const abi::Name) -> abi::Body {
         let params = &body.params;
         let keywords = params.keywords.iter().map(|keyword| match keyword.required {
             true => (ParamKind::RequiredKeyword, Some(keyword.name)),
             false => (ParamKind::OptionalKeyword, Some(keyword.name)),
         });
-        abi::Description {
-            kind: body.kind as u64,
-            flags: body.runtime_flags(false),
+        abi::Body {
+            code: 0,
             name: self.name(body.name),
             path,
-            line: body.span.line.into(),
             parent: body.parent.map_or(ptr::null(), |parent| self.bodies[parent]),
-            capture_count: body.captures.len() as u64,
-            required_count: params.required.len() as u64,
-            optional_count: params.optional.len() as u64,
-            post_count: params.post.len() as u64,
-            keyword_count: params.keywords.len(),
-            keywords: self.params(keywords),
-            reflected_count: params.reflected.len(),
-            reflected: self.params(params.reflected.iter().copied()),
+            params: self.params(keywords.chain(params.reflected.iter().copied())),
+            kind: body.kind as u16,
+            flags: body.runtime_flags(false) as u16,
+            line: body.span.line,
+            required_count: params.required.len() as u32,
+            optional_count: params.optional.len() as u32,
+            post_count: params.post.len() as u32,
+            keyword_count: params.keywords.len() as u32,
+            reflected_count: params.reflected.len() as u32,
+            capture_count: body.captures.len() as u32,
+            owner: abi::NONE,
         }
     }
 
