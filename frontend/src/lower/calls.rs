@@ -8,7 +8,7 @@ use super::{Lowerer, positional};
 use crate::hir::{Args, BodyKind, Call, CallStyle, Literal, Op, Spread, Target, Var};
 use crate::names::Name;
 use crate::scopes::ANONYMOUS_BLOCK;
-use crate::syntax::{argument_list, is_bare_call, match_node};
+use crate::syntax::{argument_list, has_receiver_named, is_bare_call, match_node};
 
 impl Lowerer<'_, '_> {
     pub(super) fn method_target(&self, name: Name, style: CallStyle) -> Target {
@@ -115,6 +115,10 @@ impl Lowerer<'_, '_> {
         }
 
         let mut call = self.method_call(receiver, name, style, args);
+        if let Target::Method { sealed, .. } = &mut call.target {
+            // The helpers are no protocols, whatever their names.
+            *sealed |= self.is_core && has_receiver_named(node, b"Core");
+        }
         call.frame = self.full_frame_for(node).or(call.frame);
         call.loads = self.find_loaded_files(node);
         let op = self.complete_call(call, &arguments, node.block());

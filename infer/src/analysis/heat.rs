@@ -80,7 +80,11 @@ impl Analysis {
         let is_in_application = !file_of(instance).is_core && !is_in_library(instance);
         let mut changes: Vec<_> = instance.opened.iter().map(|&opened| (opened, 0)).collect();
         for (site, arms) in &instance.sites {
-            let share = heats[site.0] - arms.len().clamp(1, MOST_RIVALS).ilog2() as Heat;
+            // A computed name that may be many is the mark of an interpreter, whose loop runs long.
+            let is_interpreter =
+                arms.len() > MOST_RIVALS && arms[0].name != arms[arms.len() - 1].name;
+            let rivals = if is_interpreter { 1 } else { arms.len().clamp(1, MOST_RIVALS) };
+            let share = heats[site.0] - rivals.ilog2() as Heat;
             let is_blind = instance.blind_sites.contains(site);
             for callee in arms.iter().filter_map(|arm| arm.instance) {
                 let doubt = match is_blind {

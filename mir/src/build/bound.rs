@@ -176,7 +176,9 @@ impl<'a> Builder<'a> {
         let (chosen, mut unbound) = self.likeliest_arms(arms);
         let mut targets = Vec::new();
         for &arm in &chosen {
-            match self.target(request, selector, args, arm, chosen.len()) {
+            // However many kinds a number may be, it is most often this one.
+            let rivals = if arm.kind == Kind::Fixnum { 1 } else { chosen.len() };
+            match self.target(request, selector, args, arm, rivals) {
                 Some(target) => targets.push(target),
                 None => unbound.push(arm),
             }

@@ -17,23 +17,31 @@ enum {
 static inline int64_t smaller(int64_t left, int64_t right) { return left < right ? left : right; }
 static inline int64_t larger(int64_t left, int64_t right) { return left > right ? left : right; }
 
-/* Moves from `half` to twice `half` items, as two runs that may overlap. `half` is a constant. */
-static inline void move_ends(SpValue *to, const SpValue *from, int64_t count, int64_t half) {
-    SpValue first[4], last[4];
-    size_t bytes = half * sizeof *to;
-    memcpy(first, from, bytes);
-    memcpy(last, from + count - half, bytes);
-    memcpy(to, first, bytes);
-    memcpy(to + count - half, last, bytes);
+/* Two items, which gcc keeps in a register. It would pass an array of them through the stack. */
+typedef SpValue Pair __attribute__((vector_size(16), aligned(8)));
+
+/* Moves two to four items, as two pairs that may overlap. */
+static inline void move_few(SpValue *to, const SpValue *from, int64_t count) {
+    Pair first = *(const Pair *)from, last = *(const Pair *)(from + count - 2);
+    *(Pair *)to = first;
+    *(Pair *)(to + count - 2) = last;
+}
+
+/* Moves four to eight. */
+static inline void move_several(SpValue *to, const SpValue *from, int64_t count) {
+    Pair third = *(const Pair *)(from + count - 4), fourth = *(const Pair *)(from + count - 2);
+    move_few(to, from, 4);
+    *(Pair *)(to + count - 4) = third;
+    *(Pair *)(to + count - 2) = fourth;
 }
 
 static inline void move_items(SpValue *to, const SpValue *from, int64_t count) {
     if (count == 1) {
         *to = *from;
     } else if (count >= 2 && count <= 4) {
-        move_ends(to, from, count, 2);
+        move_few(to, from, count);
     } else if (count > 4 && count <= 8) {
-        move_ends(to, from, count, 4);
+        move_several(to, from, count);
     } else if (count > 0) {
         memmove(to, from, count * sizeof *to);
     }

@@ -56,36 +56,38 @@ module Core
 
   def self.eql(left, right) = Primitive.same?(left, right) || (left.eql?(right) ? true : false)
 
-  # Sorts an Array that nothing else can see, keeping equal items in order. The block compares.
+  # The items in order, with equal ones as they were. The block compares. It uses up `items`.
   def self.merge_sort(items, &)
-    merge_sort_part(items, 0, Primitive.array_size(items), &)
+    Primitive.array_unshare(items)
+    merged = Primitive.array_copy(items)
+    width = 1
+    while width < Primitive.array_size(items)
+      merge_runs(items, merged, width, &)
+      items, merged = merged, items
+      width += width
+    end
     items
   end
 
-  def self.merge_sort_part(items, start, count, &)
-    return if count < 2
-
-    half = count >> 1
-    merge_sort_part(items, start, half, &)
-    merge_sort_part(items, start + half, count - half, &)
-    merge_runs(items, start, half, start + count, &)
-  end
-
-  def self.merge_runs(items, place, half, stop)
-    lefts = Primitive.array_slice(items, place, half)
-    Primitive.array_unshare(items)
-    left = 0
-    right = place + half
-    while left < half
-      item = Primitive.array_at(lefts, left)
-      if right < stop && yield(item, Primitive.array_at(items, right)) > 0
-        item = Primitive.array_at(items, right)
-        right += 1
-      else
-        left += 1
+  # Merges each sorted run of `width` items with the next.
+  def self.merge_runs(items, merged, width)
+    size = Primitive.array_size(items)
+    place = 0
+    while place < size
+      left = place
+      right = middle = size - left > width ? left + width : size
+      stop = size - middle > width ? middle + width : size
+      while place < stop
+        if left == middle || (right < stop && yield(Primitive.array_at(items, left),
+                                                    Primitive.array_at(items, right)) > 0)
+          Primitive.array_put(merged, place, Primitive.array_at(items, right))
+          right += 1
+        else
+          Primitive.array_put(merged, place, Primitive.array_at(items, left))
+          left += 1
+        end
+        place += 1
       end
-      Primitive.array_put(items, place, item)
-      place += 1
     end
   end
 
@@ -104,7 +106,7 @@ module Core
     return items if Primitive.array_plain_sort_by(items, keys)
 
     places = Array.__generate(Primitive.array_size(keys)) { |index| index }
-    merge_sort(places) do |left, right|
+    places = merge_sort(places) do |left, right|
       compare(Primitive.array_at(keys, left), Primitive.array_at(keys, right))
     end
     places.map { |index| Primitive.array_at(items, index) }

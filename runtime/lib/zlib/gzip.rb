@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 require "stringio"
 
 module Zlib

@@ -1,3 +1,5 @@
+Primitive.declares :rare
+
 module Zlib
   # Input waits in @input until zlib takes it, and output in @output until the caller does.
   class ZStream
