@@ -15,7 +15,7 @@ use spinel_mir::lir::{
     Relation, Type, UnaryOp, Width,
 };
 
-use crate::{Compiler, Declared, WORD_BYTES, switches, variables};
+use crate::{Compiler, Declared, WORD_BYTES, division, switches, variables};
 
 const UNREACHABLE: TrapCode = TrapCode::unwrap_user(1);
 
@@ -259,6 +259,10 @@ impl Translator<'_> {
     }
 
     fn binary(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Value {
+        if let (BinaryOp::Div, Operand::Int(divisor @ 2..)) = (op, right) {
+            let dividend = self.operand(left);
+            return division::by_constant(&mut self.builder, dividend, divisor);
+        }
         let is_float = self.function.type_of(left) == Type::F64;
         let (left, right) = (self.operand(left), self.operand(right));
         let ins = self.builder.ins();

@@ -1,6 +1,7 @@
 //! Compiles LIR to an object file with Cranelift.
 
 mod call_ranges;
+mod division;
 mod function;
 mod lines;
 mod switches;
@@ -23,9 +24,6 @@ use spinel_mir::lir::{Data, Linkage, Signature, Symbol, SymbolId, Type, Unit, Wo
 use call_ranges::CallRange;
 
 const WORD_BYTES: usize = 8;
-/// Cranelift's optimiser keeps values alive all through a loop, which in a larger function takes
-/// the register allocator gigabytes.
-const MOST_OPTIMISED_BLOCKS: usize = 10_000;
 
 #[derive(Clone, Copy)]
 enum Declared {
@@ -93,11 +91,11 @@ pub struct Listing {
     pub vcode: String,
 }
 
-fn target(unit: &Unit) -> Result<OwnedTargetIsa> {
-    let is_huge =
-        unit.functions.iter().any(|function| function.blocks.len() > MOST_OPTIMISED_BLOCKS);
+fn target() -> Result<OwnedTargetIsa> {
     let mut flags = settings::builder();
-    flags.set("opt_level", if unit.is_cold || is_huge { "none" } else { "speed" })?;
+    // LIR is optimised already. Cranelift's own optimiser gains nothing on it, and keeps addresses
+    // alive all through a loop, which in a large function takes the register allocator gigabytes.
+    flags.set("opt_level", "none")?;
     flags.set("preserve_frame_pointers", "true")?;
     flags.set("enable_verifier", "false")?;
     flags.set("unwind_info", "false")?;
@@ -126,8 +124,7 @@ fn machine_type(kind: Type) -> ir::Type {
 
 impl Compiler {
     fn declaring(unit: &Unit) -> Result<Compiler> {
-        let builder =
-            ObjectBuilder::new(target(unit)?, unit.name.as_str(), default_libcall_names())?;
+        let builder = ObjectBuilder::new(target()?, unit.name.as_str(), default_libcall_names())?;
         let mut compiler = Compiler { module: ObjectModule::new(builder), symbols: Vec::new() };
         for symbol in unit.symbols.values() {
             let linkage = match symbol.linkage {

@@ -79,11 +79,12 @@ static void note_survivors(SpCollection done) {
     old_page_bytes = page_bytes();
 }
 
-/* Every minor collection scans the stack and the remembered objects whole. When that is much
- * work, it must be spread over more allocation. */
+/* Every minor collection scans the stack and the remembered objects whole, and promotes whatever
+ * happens to be in use. When either is much, it must be spread over more allocation. */
 void sp_plan_after_minor(SpCollection done) {
     static size_t minor_count;
-    size_t wanted = larger(SPREAD * done.scanned_bytes, young_budget / 4 * 3);
+    size_t cost = larger(done.scanned_bytes, excess(sp_heap.old_bytes, done.old_bytes));
+    size_t wanted = larger(SPREAD * cost, young_budget / 4 * 3);
     size_t most = larger(8 * MEBIBYTE, larger(done.scanned_bytes, sp_heap.old_bytes / 4));
     young_budget = larger(LEAST_YOUNG_BUDGET, smaller(wanted, most));
 

@@ -56,3 +56,16 @@ residues = (18..24).flat_map do |limbs|
   end
 end
 p residues.sum
+
+# By constants, over the whole range of a word.
+def divided(n) = [n / 3, n / 7, n % 10, n / 1_000_000_007, n % 998_244_353, n / 4_611_686_018_427_387_903, n / 2_305_843_009_213_693_953]
+random = Random.new(5)
+edges = [0, 1, -1, 6, 7, -7, -8, 2**62 - 1, -2**62, 2**61, 2**61 + 1, -2**61 - 1]
+p edges.map { divided(it) }
+p Array.new(2000) { divided(random.rand(-2**62...2**62)) }.transpose.map(&:sum)
+
+# Decimal text around the sizes at which it is split.
+[20, 279, 280, 281, 560, 561, 1121, 5000].each do |digits|
+  numbers = [10**digits - 1, 10**digits, 10**digits + 1, -(7**digits)]
+  p numbers.map { it.to_s == "#{"-" if it < 0}#{it.abs.digits.reverse.join}" }
+end

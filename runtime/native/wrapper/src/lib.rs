@@ -6,6 +6,7 @@
 
 extern crate alloc;
 
+mod decimal;
 mod digest;
 mod float;
 mod natural;

@@ -6,7 +6,7 @@ use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
 use dashu_int::ops::{DivRem, Gcd, SquareRoot};
 
-use crate::{OwnedBytes, copy_out, text_at};
+use crate::{OwnedBytes, copy_out, decimal, text_at};
 
 /// `SpLimbs`.
 #[repr(C)]
@@ -88,5 +88,11 @@ unsafe extern "C" fn sp_native_from_digits(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn sp_native_to_digits(number: Limbs, radix: u32) -> OwnedBytes {
-    unsafe { number.read() }.in_radix(radix as _).to_string().into_bytes().into()
+    let number = unsafe { number.read() };
+    let text = if radix == 10 {
+        decimal::digits_of(number)
+    } else {
+        number.in_radix(radix as _).to_string()
+    };
+    text.into_bytes().into()
 }
