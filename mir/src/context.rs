@@ -1,5 +1,6 @@
 //! What every stage of this crate reads.
 
+use rustc_hash::FxHashSet;
 use spinel_frontend::hir::{Body, BodyId};
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::primitives::PrimitiveId;
@@ -39,6 +40,7 @@ pub struct Context<'a> {
     pub(crate) understood: IdVec<PrimitiveId, Option<Understood>>,
     pub(crate) heats: IdVec<InstanceId, Option<Heat>>,
     pub(crate) efforts: IdVec<InstanceId, Effort>,
+    pub(crate) blind_bodies: FxHashSet<BodyId>,
 }
 
 impl<'a> Context<'a> {
@@ -55,7 +57,19 @@ impl<'a> Context<'a> {
             primitives.map(|(_, primitive)| Understood::named(&primitive.name)).collect();
         let heats = analysis.heats(program, flows);
         let efforts = effort::share_out(program, flows, analysis, &heats);
-        Context { program, world, flows, analysis, decisions, settings, understood, heats, efforts }
+        let blind_bodies = effort::blind_bodies(program, analysis, &heats);
+        Context {
+            program,
+            world,
+            flows,
+            analysis,
+            decisions,
+            settings,
+            understood,
+            heats,
+            efforts,
+            blind_bodies,
+        }
     }
 
     pub fn body(&self, id: BodyId) -> &'a Body {

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use spinel_frontend::hir::BodyKind;
+use rustc_hash::{FxHashMap, FxHashSet};
+use spinel_frontend::hir::{BodyId, BodyKind};
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::program::Program;
 use spinel_infer::analysis::{Analysis, Heat, InstanceId};
@@ -15,6 +16,10 @@ const SHARES: [(Effort, u32, Heat); 3] =
 /// The same for the methods of the core library that are too heavy to inline.
 const CORE_SHARES: [(Effort, u32, Heat); 1] = [(Effort::Full, 1000, 4)];
 const LEAST_CORE_WEIGHT: u32 = 6;
+/// How many instructions of HIR are optimised with nothing predicted.
+const BLIND_SHARE: usize = 25_000;
+/// Inference foresees nearly all that a program of this many bodies does.
+const FORESEEN_BODIES: usize = 200;
 /// What an instance costs beside its calls.
 const ENTRY_CALLS: u32 = 2;
 
@@ -59,4 +64,31 @@ pub fn share_out(
         *spent += instance.sites.len() as u32 + ENTRY_CALLS;
     }
     efforts
+}
+
+/// The user's bodies whose unspecialised functions are worth optimising all the same. Much of a
+/// large program runs in ways that inference does not foresee, or is past the other shares.
+pub fn blind_bodies(
+    program: &Program,
+    analysis: &Analysis,
+    heats: &IdVec<InstanceId, Option<Heat>>,
+) -> FxHashSet<BodyId> {
+    let mut hottest: FxHashMap<BodyId, Option<Heat>> = FxHashMap::default();
+
+    for (id, instance) in analysis.instances.iter() {
+        let heat = hottest.entry(instance.body).or_default();
+        *heat = heats[id].max(*heat);
+    }
+    let own = program.bodies.ids().filter(|&id| !program.is_core(id));
+    let mut ranked: Vec<BodyId> = own.filter(|&id| !program.bodies[id].kind.runs_once()).collect();
+    if ranked.len() <= FORESEEN_BODIES {
+        return FxHashSet::default();
+    }
+    ranked.sort_by_key(|id| Reverse(hottest.get(id).copied().flatten()));
+    let mut spent = 0;
+    let fitting = ranked.into_iter().take_while(|&id| {
+        spent += program.bodies[id].blocks.values().map(|block| block.instrs.len()).sum::<usize>();
+        spent <= BLIND_SHARE
+    });
+    fitting.collect()
 }

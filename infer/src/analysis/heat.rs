@@ -22,8 +22,34 @@ const GUESS: Heat = -2;
 const FAR_GUESS: Heat = -8;
 /// A call with more targets than this is a dispatch, and they are hot together.
 const MOST_RIVALS: usize = 16;
+/// The most that all the loops on the way to an instance add. No program runs for ever, so in a
+/// large one, what is surely reached must come before what many loops may lead to.
+const MOST_LOOPS: Heat = 16;
 /// Recursion would otherwise grow hotter for ever.
 const MOST_VISITS: u8 = 3;
+
+/// The heat at the end of a chain of calls.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Path {
+    heat: Heat,
+    /// What loops have added to it.
+    loops: Heat,
+}
+
+impl Path {
+    fn through_loops(self, loops: Heat) -> Path {
+        Path { heat: self.heat + loops, loops: self.loops + loops }
+    }
+
+    /// An instance's own loops always count, and only those of its callers have a limit.
+    fn on_entry(self) -> Path {
+        self.through_loops((MOST_LOOPS - self.loops).min(0))
+    }
+
+    fn changed_by(self, change: Heat) -> Path {
+        Path { heat: self.heat + change, ..self }
+    }
+}
 
 impl Analysis {
     /// The heat of each instance's hottest block. None for an instance that nothing calls.
@@ -32,32 +58,34 @@ impl Analysis {
         let mut visits = IdVec::filled(0, self.instances.len());
         let mut calls = IdVec::filled(Vec::new(), self.instances.len());
         let of_root = |&root: &InstanceId| match program.bodies[self.instances[root].body].kind {
-            BodyKind::File => (0, root),
-            _ => (LOOP, root),
+            BodyKind::File => (Path::default(), root),
+            _ => (Path::default().through_loops(LOOP), root),
         };
-        let mut pending: BinaryHeap<(Heat, InstanceId)> = self.roots.iter().map(of_root).collect();
-        while let Some((heat, id)) = pending.pop() {
+        let mut pending: BinaryHeap<(Path, InstanceId)> = self.roots.iter().map(of_root).collect();
+        while let Some((path, id)) = pending.pop() {
             if visits[id] == MOST_VISITS {
                 continue;
             }
             let instance = &self.instances[id];
             let (body, flow) = (&program.bodies[instance.body], flows.of(program, instance.body));
-            let (heat, blocks) = match flows.recorded.get(&instance.body) {
-                Some(recorded) => (0, recorded.block_heats()),
-                None if instance.callees().any(|callee| callee == id) => {
-                    (heat + LOOP, block_heats(instance, body, flow))
+            let is_recursive = instance.callees().any(|callee| callee == id);
+            let blocks = match flows.recorded.get(&instance.body) {
+                Some(recorded) => {
+                    let heats = recorded.block_heats();
+                    heats.values().map(|&heat| Path::default().changed_by(heat)).collect()
                 }
-                None => (heat, block_heats(instance, body, flow)),
+                None if is_recursive => block_paths(path.through_loops(LOOP), instance, body, flow),
+                None => block_paths(path, instance, body, flow),
             };
-            let hottest = blocks.values().map(|block| heat + block).max();
+            let hottest = blocks.values().map(|block| block.heat).max();
             if heats[id] >= hottest {
                 continue;
             }
             heats[id] = hottest;
             visits[id] += 1;
-            let changes = self.changes_of_heat(program, instance, &blocks).into_iter();
-            let others = changes.filter(|&(callee, _)| callee != id);
-            calls[id] = others.map(|(callee, change)| (heat + change, callee)).collect();
+            calls[id] = self.calls_of(program, instance, &blocks);
+            calls[id].retain(|&(_, callee)| callee != id);
+            calls[id].iter_mut().for_each(|(path, _)| *path = path.on_entry());
             pending.extend(&calls[id]);
         }
         for (id, bonus) in bonuses(calls.values().flatten()) {
@@ -67,24 +95,25 @@ impl Analysis {
         heats
     }
 
-    /// How much hotter than an instance each of its callees is.
-    fn changes_of_heat(
+    /// The path to each callee of an instance, given that to each of its blocks.
+    fn calls_of(
         &self,
         program: &Program,
         instance: &Instance,
-        heats: &IdVec<BlockId, Heat>,
-    ) -> Vec<(InstanceId, Heat)> {
+        blocks: &IdVec<BlockId, Path>,
+    ) -> Vec<(Path, InstanceId)> {
         let file_of = |instance: &Instance| &program.files[program.bodies[instance.body].file];
         let is_in_library =
             |instance| !file_of(instance).is_core && program.is_library(file_of(instance));
         let is_in_application = !file_of(instance).is_core && !is_in_library(instance);
-        let mut changes: Vec<_> = instance.opened.iter().map(|&opened| (opened, 0)).collect();
+        let mut calls: Vec<_> =
+            instance.opened.iter().map(|&opened| (blocks[BlockId(0)], opened)).collect();
         for (site, arms) in &instance.sites {
             // A computed name that may be many is the mark of an interpreter, whose loop runs long.
             let is_interpreter =
                 arms.len() > MOST_RIVALS && arms[0].name != arms[arms.len() - 1].name;
             let rivals = if is_interpreter { 1 } else { arms.len().clamp(1, MOST_RIVALS) };
-            let share = heats[site.0] - rivals.ilog2() as Heat;
+            let share = blocks[site.0].changed_by(-(rivals.ilog2() as Heat));
             let is_blind = instance.blind_sites.contains(site);
             for callee in arms.iter().filter_map(|arm| arm.instance) {
                 let doubt = match is_blind {
@@ -94,24 +123,25 @@ impl Analysis {
                     }
                     true => GUESS,
                 };
-                changes.push((callee, share + doubt));
+                calls.push((share.changed_by(doubt), callee));
             }
         }
         for (id, block) in program.bodies[instance.body].blocks.iter() {
             for instr in &block.instrs {
                 if let Op::Closure { body, .. } = instr.op {
                     let closure = instance.closures.get(&body);
-                    changes.extend(closure.map(|&closure| (closure, heats[id] + BLOCK)));
+                    calls
+                        .extend(closure.map(|&closure| (blocks[id].through_loops(BLOCK), closure)));
                 }
             }
         }
-        changes
+        calls
     }
 }
 
 /// How much hotter all its calls make each instance than the hottest does alone.
-fn bonuses<'a>(calls: impl Iterator<Item = &'a (Heat, InstanceId)>) -> Vec<(InstanceId, Heat)> {
-    let mut calls: Vec<_> = calls.map(|&(heat, callee)| (callee, Reverse(heat))).collect();
+fn bonuses<'a>(calls: impl Iterator<Item = &'a (Path, InstanceId)>) -> Vec<(InstanceId, Heat)> {
+    let mut calls: Vec<_> = calls.map(|&(path, callee)| (callee, Reverse(path.heat))).collect();
     calls.sort_unstable();
     let bonus = |calls: &[(InstanceId, Reverse<Heat>)]| {
         let (callee, Reverse(hottest)) = calls[0];
@@ -122,7 +152,7 @@ fn bonuses<'a>(calls: impl Iterator<Item = &'a (Heat, InstanceId)>) -> Vec<(Inst
 }
 
 /// Takes each way of a branch to be as likely as the other, and each loop to end.
-fn block_heats(instance: &Instance, body: &Body, flow: &Flow) -> IdVec<BlockId, Heat> {
+fn block_paths(entry: Path, instance: &Instance, body: &Body, flow: &Flow) -> IdVec<BlockId, Path> {
     let is_warm = |id: &BlockId| instance.reached.get(*id) == Some(&true) && !flow.is_cold[*id];
     let mut chances = IdVec::filled(0.0_f32, body.blocks.len());
     chances[BlockId(0)] = 1.0;
@@ -136,8 +166,9 @@ fn block_heats(instance: &Instance, body: &Body, flow: &Flow) -> IdVec<BlockId, 
             chances[next] += share;
         }
     }
-    let heat_of = |(id, chance): (BlockId, &f32)| {
-        (chance.log2() as Heat).max(-2 * LOOP) + LOOP * flow.loop_depth[id] as Heat
+    let path_to = |(id, chance): (BlockId, &f32)| {
+        let looped = entry.through_loops(LOOP * flow.loop_depth[id] as Heat);
+        looped.changed_by((chance.log2() as Heat).max(-2 * LOOP))
     };
-    chances.iter().map(heat_of).collect()
+    chances.iter().map(path_to).collect()
 }

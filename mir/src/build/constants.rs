@@ -17,7 +17,7 @@ impl<'a> Builder<'a> {
     pub fn constant_get(&mut self, frame: &Frame, base: Option<Value>, name: Name) -> Value {
         let found = self.expected_constant(frame, base, name).filter(|_| {
             self.optimises(frame)
-                && self.trust != Trust::Nothing
+                && (self.trust != Trust::Nothing || !self.context.is_core(self.function.body))
                 && self.allows(Decision::BindConstant)
         });
         match found {
@@ -83,8 +83,8 @@ impl<'a> Builder<'a> {
             self.expected_class(constant, name).filter(|&class| world.classes[class].is_core);
         let exactly = expected_word(constant);
         let premise = self.premise(Premise::Constant { lookup, name, class, exactly });
-        let region =
-            self.function.regions.push(Region { premises: vec![premise], ..Region::default() });
+        let region = Region { entry: Some(premise), premises: vec![premise], ..Region::default() };
+        let region = self.function.regions.push(region);
         let (mut failed, mut done) = (Join::default(), Join::default());
         self.require(Test::Ready(region), &[], Odds::Likely, &mut failed);
         let found = self.opaque(Const::Found(premise));

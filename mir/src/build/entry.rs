@@ -84,8 +84,7 @@ impl Builder<'_> {
         let runs_once = self.context.body(body).kind.runs_once();
         match self.function.key {
             FunctionKey::Generic(_) if entries.is_empty() => {
-                self.function.is_optimised =
-                    self.context.settings.optimise && self.context.is_busy_core(body);
+                self.function.is_optimised = self.context.optimises_blindly(body);
                 let (inputs, forwarded) = self.receive_generic();
                 self.run_inputs(inputs, forwarded, None);
             }
@@ -95,6 +94,7 @@ impl Builder<'_> {
                 self.hand_over(&inputs, entries);
             }
             FunctionKey::Plain(_) => {
+                self.function.is_optimised = self.context.optimises_blindly(body);
                 let inputs = self.receive_direct();
                 self.run_inputs(inputs, Passed::default(), None);
             }

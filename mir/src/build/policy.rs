@@ -73,6 +73,14 @@ impl Context<'_> {
             && self.program.trimmed_core.as_ref().is_none_or(|core| core.busy.contains(&body))
     }
 
+    /// Whether the functions of a body that predict nothing get guards and inlining.
+    pub fn optimises_blindly(&self, body: BodyId) -> bool {
+        let is_chosen = self.blind_bodies.contains(&body)
+            && !self.is_seldom_run(body)
+            && self.allows(Decision::Specialise, body, self.body(body).span);
+        is_chosen || (self.settings.optimise && self.is_busy_core(body))
+    }
+
     /// Whether a file or class body has a loop that is worth optimising.
     pub fn loops_at_load_time(&self, instance: &Instance) -> bool {
         let flow = self.flow(instance.body);

@@ -173,7 +173,8 @@ static inline void append_items(SpArray *array, const SpValue *items, int64_t co
 }
 
 SpValue sp_array_of(const SpValue *items, uint64_t count) {
-    SpArray *array = sp_new_array(count);
+    bool is_small = count > 0 && count <= MAX_INLINE_ITEMS;
+    SpArray *array = is_small ? new_small_array(count) : sp_new_array(count);
     append_items(array, items, count);
     return (SpValue)array;
 }

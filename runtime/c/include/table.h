@@ -51,6 +51,16 @@ uint64_t sp_table_delete(SpTable *table, uint64_t key);
 void sp_table_set(SpTable *table, uint64_t key, uint64_t value);
 void sp_table_free(SpTable *table);
 
+/* As sp_table_find, but tries the position that the key last had in some table, and updates it. */
+static inline SpEntry *sp_table_find_near(const SpTable *table, uint64_t key, uint32_t *position) {
+    if (*position < table->used && table->entries[*position].key == key) {
+        return &table->entries[*position];
+    }
+    SpEntry *entry = sp_table_find(table, key);
+    *position = entry == NULL ? *position : entry - table->entries;
+    return entry;
+}
+
 /* The body may delete from the table, but not add to it. */
 #define SP_EACH_ENTRY(entry, table)                                           \
     for (SpEntry *entry = (table)->entries;                                   \

@@ -16,8 +16,29 @@ bool sp_inherits(SpModule *module, SpModule *ancestor) {
     return false;
 }
 
+/* Recent answers of kind_of?. An entry is out of date once any module has gained an ancestor. */
+typedef struct Kinship {
+    uint64_t ids;
+    uint64_t epoch : 63;
+    uint64_t inherits : 1;
+} Kinship;
+
+enum { KINSHIP_BITS = 8 };
+
+static Kinship kinships[1 << KINSHIP_BITS];
+static uint64_t ancestry_epoch;
+
+static __attribute__((noinline)) bool fill_kinship(Kinship *kinship, uint64_t ids) {
+    bool inherits = sp_inherits(sp_module_of_id((uint32_t)ids), sp_module_of_id(ids >> 32));
+    *kinship = (Kinship){ids, ancestry_epoch, inherits};
+    return inherits;
+}
+
 Bool sp_is_kind_of(Any value, Any module) {
-    return sp_inherits(sp_lookup_class(value), sp_module(module));
+    uint64_t ids = (uint64_t)sp_module(module)->id << 32 | sp_class_id_of(value);
+    Kinship *kinship = &kinships[(ids * 0x9e3779b97f4a7c15) >> (64 - KINSHIP_BITS)];
+    bool is_hit = kinship->ids == ids && kinship->epoch == ancestry_epoch;
+    return is_hit ? kinship->inherits : fill_kinship(kinship, ids);
 }
 
 Bool sp_is_descendant(Any module, Any ancestor) {
@@ -34,6 +55,7 @@ Array sp_ancestors(Any module) {
 
 static void insert_ancestor(SpModule *host, uint32_t index, SpModule *added) {
     sp_list_insert(&host->chain, index, (SpValue)added);
+    ancestry_epoch++;
     sp_touch(&host->header);
     sp_add_dependent(added, host);
     SP_EACH_ENTRY(entry, &added->methods) {
@@ -117,6 +139,7 @@ Any sp_copy_module(Any target, Any source) {
     }
     sp_copy_methods(target, source);
     sp_copy_constants(target, source);
+    sp_add_module_id(&sp_module(source)->copies, sp_module(target));
     SP_EACH_ENTRY(entry, &original->class_variables) {
         if (sp_class_variable_set(target, entry->key, entry->value) == SP_UNWIND) {
             return SP_UNWIND;

@@ -1,5 +1,5 @@
 /* The methods that attr_reader and attr_writer define. Each remembers its variable's slot in
- * the class that it last ran on. */
+ * the class that it last ran on, or its position in a module's table. */
 #include "model.h"
 
 /* The slot of the attribute's variable, or NULL if that is not known. */
@@ -11,8 +11,11 @@ static inline SpValue *cached_slot(const SpMethod *method, SpValue self) {
 }
 
 static SpValue *cache_slot(SpMethod *method, SpValue self) {
+    if (!sp_has_kind(self, SP_KIND_OBJECT)) {
+        return NULL;
+    }
     int64_t slot = sp_slot_near(sp_lookup_class(self), method->detail, method->cached_slot);
-    if (slot >= 0 && sp_has_kind(self, SP_KIND_OBJECT)) {
+    if (slot >= 0) {
         method->cached_class_id = sp_header(self)->class_id;
         method->cached_slot = slot;
     }
@@ -21,6 +24,16 @@ static SpValue *cache_slot(SpMethod *method, SpValue self) {
 
 static inline SpValue *find_slot(SpMethod *method, SpValue self) {
     return cached_slot(method, self) ?: cache_slot(method, self);
+}
+
+static SpValue read_elsewhere(SpMethod *method, SpValue self) {
+    if (!sp_has_kind(self, SP_KIND_MODULE)) {
+        return sp_variable_get(self, method->detail);
+    }
+    method->cached_class_id = SP_CLASS_ID_NEVER;
+    const SpTable *variables = &sp_module(self)->variables;
+    const SpEntry *entry = sp_table_find_near(variables, method->detail, &method->cached_slot);
+    return entry == NULL ? SP_NIL : entry->value;
 }
 
 static SpValue raise_arity(SpShape shape, int64_t expected) {
@@ -38,7 +51,7 @@ static SpValue read_attribute(SpValue self, const SpValue *args, SpShape shape, 
     }
     const SpValue *slot = find_slot(method, self);
     if (slot == NULL) {
-        return sp_variable_get(self, method->detail);
+        return read_elsewhere(method, self);
     }
     return *slot == SP_NONE ? SP_NIL : *slot;
 }

@@ -122,9 +122,9 @@ static inline SpFound lookup_for_call(SpValue receiver, SpValue name, uint64_t f
                                   : sp_lookup_by_id(sp_class_id_of(receiver), name);
 }
 
-static __attribute__((noinline)) SpValue send_uncached(SpValue receiver, const SpValue *args,
-                                                       SpShape shape, SpValue block,
-                                                       SpSite *site, SpValue caller) {
+static __attribute__((noinline)) SpValue send_and_fill(SpValue receiver, const SpValue *args,
+                                                       SpShape shape, SpValue block, SpSite *site,
+                                                       SpValue caller) {
     uintptr_t key = sp_site_key(site), flags = key & SP_SITE_FLAGS;
     SpValue name = sp_name_of_key(key);
     SpFound found = lookup_for_call(receiver, name, flags);
@@ -136,6 +136,34 @@ static __attribute__((noinline)) SpValue send_uncached(SpValue receiver, const S
         fill(site, sp_class_id_of(receiver), found.method);
     }
     return sp_call_callee(receiver, args, shape, block, &found.method->callee);
+}
+
+/* The method that the global cache has for a call, if nothing more need be checked. */
+static inline SpMethod *plain_target(uint32_t class_id, SpValue name, uint64_t flags) {
+    const SpFound *found = sp_cached_lookup(class_id, name);
+    if (found == NULL || found->method == NULL || !is_open_to_all(*found, flags)) {
+        return NULL;
+    }
+    return flags & SP_CALL_SEALED && !found->method->is_core ? NULL : found->method;
+}
+
+/* A site that sees many classes misses often. That case calls nothing but the method, and so saves
+ * no registers. */
+static __attribute__((noinline)) SpValue send_uncached(SpValue receiver, const SpValue *args,
+                                                       SpShape shape, SpValue block, SpSite *site,
+                                                       SpValue caller) {
+    SiteCache *cache = cache_of(site);
+    uint32_t class_id = sp_class_id_of(receiver);
+    SpMethod *method = NULL;
+    if (cache->callees[1] != NULL) {
+        method = plain_target(class_id, sp_name_of_key(site->key), site->key & SP_SITE_FLAGS);
+    }
+    if (method == NULL) {
+        return send_and_fill(receiver, args, shape, block, site, caller);
+    }
+    cache->class_ids[1] = class_id;
+    cache->callees[1] = &method->callee;
+    return sp_call_callee(receiver, args, shape, block, &method->callee);
 }
 
 static inline SpValue send(SpValue receiver, const SpValue *args, SpShape shape, SpValue block,
@@ -221,12 +249,9 @@ static __attribute__((noinline)) SpValue send_looked_up(SpValue receiver, const 
 /* The usual case calls nothing but the method, and so saves no registers. */
 SpValue sp_send_named(SpValue receiver, const SpValue *args, SpShape shape, SpValue block,
                       SpValue name, uint64_t call_flags) {
-    const SpFound *found = sp_cached_lookup(sp_class_id_of(receiver), name);
-    if (found == NULL || found->method == NULL || (call_flags & SP_CALL_SEALED) ||
-        !is_open_to_all(*found, call_flags)) {
-        return send_looked_up(receiver, args, shape, block, name, call_flags);
-    }
-    return sp_call_callee(receiver, args, shape, block, &found->method->callee);
+    SpMethod *method = plain_target(sp_class_id_of(receiver), name, call_flags);
+    return method == NULL ? send_looked_up(receiver, args, shape, block, name, call_flags)
+                          : sp_call_callee(receiver, args, shape, block, &method->callee);
 }
 
 Any sp_send_with_frame(Any receiver, Symbol name, Array args, Any block, Any frame) {

@@ -108,6 +108,8 @@ struct SpModule {
     /* Ids, so that these keep nothing alive: a class's subclasses, or the modules in whose chains
      * a module is. */
     SpList dependents;
+    /* The ids of its copies, whose methods run the same code but see other constants. */
+    SpList copies;
     SpTable methods;
     /* Core methods that the program has replaced or removed, for sealed calls. */
     SpTable displaced_methods;
@@ -177,6 +179,8 @@ SpModule *sp_create_module(SpModule *klass);
 /* Makes the singleton class if there is none. Raises and returns NULL if there can be none. */
 SpModule *sp_singleton_of(SpValue object);
 void sp_add_dependent(SpModule *module, SpModule *dependent);
+/* Adds to a list of ids, which loses those of modules that have died. */
+void sp_add_module_id(SpList *ids, const SpModule *module);
 bool sp_inherits(SpModule *module, SpModule *ancestor);
 /* Raises FrozenError if the module's methods may not change. Returns nil. */
 SpValue sp_check_modifiable(SpModule *module);

@@ -46,25 +46,28 @@ static SpModule *create_singleton(SpValue object, SpModule *superclass) {
     return singleton;
 }
 
-static void drop_dead_dependents(SpList *dependents) {
+static void drop_dead_ids(SpList *ids) {
     uint32_t kept = 0;
-    for (uint32_t index = 0; index < dependents->count; index++) {
-        if (sp_module_of_id(dependents->items[index]) != NULL) {
-            dependents->items[kept++] = dependents->items[index];
+    for (uint32_t index = 0; index < ids->count; index++) {
+        if (sp_module_of_id(ids->items[index]) != NULL) {
+            ids->items[kept++] = ids->items[index];
         }
     }
-    dependents->count = kept;
+    ids->count = kept;
+}
+
+void sp_add_module_id(SpList *ids, const SpModule *module) {
+    if (ids->count == ids->capacity) {
+        drop_dead_ids(ids);
+        if (ids->count > ids->capacity / 2) {
+            sp_list_grow(ids);
+        }
+    }
+    sp_list_push(ids, module->id);
 }
 
 void sp_add_dependent(SpModule *module, SpModule *dependent) {
-    SpList *dependents = &module->dependents;
-    if (dependents->count == dependents->capacity) {
-        drop_dead_dependents(dependents);
-        if (dependents->count > dependents->capacity / 2) {
-            sp_list_grow(dependents);
-        }
-    }
-    sp_list_push(dependents, dependent->id);
+    sp_add_module_id(&module->dependents, dependent);
     module->is_inherited = true;
 }
 
@@ -216,6 +219,7 @@ void sp_release_module(SpModule *module) {
     }
     sp_list_free(&module->chain);
     sp_list_free(&module->dependents);
+    sp_list_free(&module->copies);
     sp_list_free(&module->repeated_methods);
     sp_table_free(&module->methods);
     sp_table_free(&module->displaced_methods);

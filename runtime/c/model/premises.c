@@ -102,30 +102,52 @@ static SpValue evaluate_universal(const SpPremise *premise) {
     return all_have_it ? method : SP_NONE;
 }
 
-static const SpConstant *search_constant(const SpPremise *premise) {
+/* What the premise's constant is to a method of `cref`, which stands for its innermost module. */
+static const SpConstant *search_nesting(const SpPremise *premise, SpModule *cref) {
     SpValue name = premise->name->symbol;
-    if (premise->owner != NULL) {
-        SpModule *base = sp_module(premise->owner->module);
-        const SpConstant *constant = sp_search_constant_under(base, name).constant;
-        return constant == NULL || constant->is_private ? NULL : constant;
-    }
     for (uint64_t level = 0; level < premise->nesting_count; level++) {
-        const SpConstant *own = sp_own_constant(sp_module(premise->nesting[level]->module), name);
+        SpModule *module = level == 0 ? cref : sp_module(premise->nesting[level]->module);
+        const SpConstant *own = sp_own_constant(module, name);
         if (own != NULL) {
             return own;
         }
     }
-    SpModule *cref =
-        premise->nesting_count == 0 ? SP_MODULE(OBJECT) : sp_module(premise->nesting[0]->module);
     return sp_search_inherited_constant(cref, name).constant;
 }
 
+static SpValue quiet_value(const SpConstant *constant) {
+    return constant == NULL || constant->is_deprecated ? SP_NONE : constant->value;
+}
+
+/* The value that `cref` and all its copies agree on. */
+static SpValue lexical_value(const SpPremise *premise, SpModule *cref) {
+    SpValue value = quiet_value(search_nesting(premise, cref));
+    for (uint32_t index = 0; index < cref->copies.count; index++) {
+        SpModule *copy = sp_module_of_id(cref->copies.items[index]);
+        if (copy != NULL && lexical_value(premise, copy) != value) {
+            return SP_NONE;
+        }
+    }
+    return value;
+}
+
+static SpValue constant_value(const SpPremise *premise) {
+    if (premise->owner != NULL) {
+        SpModule *base = sp_module(premise->owner->module);
+        const SpConstant *constant = sp_search_constant_under(base, premise->name->symbol).constant;
+        return constant != NULL && constant->is_private ? SP_NONE : quiet_value(constant);
+    }
+    if (premise->nesting_count == 0) {
+        return quiet_value(search_nesting(premise, SP_MODULE(OBJECT)));
+    }
+    return lexical_value(premise, sp_module(premise->nesting[0]->module));
+}
+
 static SpValue evaluate_constant(const SpPremise *premise) {
-    const SpConstant *constant = search_constant(premise);
-    if (constant == NULL || constant->value == SP_NONE || constant->is_deprecated) {
+    SpValue value = constant_value(premise);
+    if (value == SP_NONE) {
         return SP_NONE;
     }
-    SpValue value = constant->value;
     bool has_class = premise->expected == NULL ||
                      sp_class_id_of(value) == premise->expected->class_id;
     bool is_exact = premise->exactly == SP_NONE || premise->exactly == value;

@@ -173,15 +173,11 @@ Any sp_variable_get(Any object, Symbol name) {
 
 /* A site that has only seen modules remembers a position in their tables instead of a slot. */
 static SpEntry *module_entry(SpModule *module, SpSite *site) {
-    const SpTable *variables = &module->variables;
     SiteCache *cache = cache_of(site);
-    SpValue name = sp_site_name(site);
-    if (cache->index < variables->used && variables->entries[cache->index].key == name) {
-        return &variables->entries[cache->index];
-    }
-    SpEntry *entry = sp_table_find(variables, name);
-    if (entry != NULL && cache->class_id == 0) {
-        cache->index = entry - variables->entries;
+    uint32_t position = cache->index;
+    SpEntry *entry = sp_table_find_near(&module->variables, sp_site_name(site), &position);
+    if (cache->class_id == 0) {
+        cache->index = position;
     }
     return entry;
 }
