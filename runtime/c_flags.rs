@@ -7,6 +7,7 @@
     "-fno-pic",
     "-fno-pie",
     "-fno-omit-frame-pointer",
+    "-fno-asynchronous-unwind-tables",
     "-fno-strict-aliasing",
     "-ffp-contract=off",
     "-ffunction-sections",

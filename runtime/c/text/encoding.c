@@ -325,6 +325,9 @@ int sp_encode_char(uint8_t encoding, uint32_t code, uint8_t out[SP_MAX_CHAR_SIZE
 }
 
 Any sp_encoding_char(Int encoding, Int code) {
+    if (code >= 0 && code < 0x80 && sp_extends_ascii(encoding)) {
+        return (SpValue)sp_ascii_char(code, encoding);
+    }
     uint8_t bytes[SP_MAX_CHAR_SIZE];
     int size = code >= 0 && code <= UINT32_MAX ? sp_encode_char(encoding, code, bytes) : 0;
     return size > 0 ? (SpValue)sp_new_string(bytes, size, encoding) : SP_NIL;

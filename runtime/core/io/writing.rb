@@ -91,7 +91,7 @@ class IO
 
   def __write(text)
     return @writer.__write(text) if @writer
-    return 0 if text.empty?
+    return 0 if Primitive.same?(Primitive.string_bytesize(text), 0)
 
     fd = @fd
     __check_writable unless fd && @writable
