@@ -118,6 +118,13 @@ fn ctrl_c_can_be_rescued() {
 }
 
 #[test]
+fn ctrl_c_reaches_a_block_that_calls_nothing() {
+    let source =
+        "begin; puts 'ready'; $stdout.flush; loop(&proc {}); rescue Interrupt; puts 'saved'; end";
+    assert_eq!(interrupt(source, SIGINT), (None, "saved\n".into()));
+}
+
+#[test]
 fn the_fuzzers_find_nothing_in_their_first_cases() {
     let project = Project::new(&[]);
     for name in ["format", "json", "lowering", "marshal", "methods", "pack", "regexp", "strftime"] {

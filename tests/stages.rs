@@ -272,3 +272,26 @@ fn a_method_that_may_be_redefined_keeps_its_guard() {
     assert!(!is_guarded(""));
     assert!(is_guarded("def later = A.define_method(:b) { 2 }"));
 }
+
+#[test]
+fn only_a_function_that_can_recurse_checks_the_stack() {
+    let checks = |definitions| hot_count(definitions, "subject(n)", |op| *op == Op::CheckStack);
+    assert_eq!(checks("def subject(n) = n"), 0);
+    assert_eq!(checks("def subject(n) = n > 0 ? subject(n - 1) : 0"), 1);
+}
+
+#[test]
+fn a_large_program_optimises_code_that_inference_never_reached() {
+    let is_optimised = |more_methods| {
+        let more: String = (0..more_methods).map(|n| format!("def other{n} = {n}\n")).collect();
+        let definitions = format!("def subject(n) = n\ndef unforeseen(a) = a + 1\n{more}");
+        inspect(&repeated(&definitions, "subject(n)"), |compilation, _| {
+            let Compilation { world, program, .. } = compilation;
+            let mut functions = compilation.functions().iter();
+            let found = functions.find(|it| world.label(program, it.body) == "Object#unforeseen");
+            found.unwrap().is_optimised
+        })
+    };
+    assert!(is_optimised(300));
+    assert!(!is_optimised(3));
+}

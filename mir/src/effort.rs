@@ -74,7 +74,6 @@ pub fn blind_bodies(
     heats: &IdVec<InstanceId, Option<Heat>>,
 ) -> FxHashSet<BodyId> {
     let mut hottest: FxHashMap<BodyId, Option<Heat>> = FxHashMap::default();
-
     for (id, instance) in analysis.instances.iter() {
         let heat = hottest.entry(instance.body).or_default();
         *heat = heats[id].max(*heat);

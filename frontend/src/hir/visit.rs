@@ -1,8 +1,10 @@
 //! The operands of instructions and the edges of blocks.
 
 use super::{
-    Args, BlockId, Body, Exit, Handler, Keywords, Op, OpenTarget, Params, Spread, Target, Var,
+    Args, BlockId, Body, Exit, Handler, Keywords, Op, OpenTarget, ParamKind, Params, Spread,
+    Target, Var,
 };
+use crate::names::Name;
 
 impl Op {
     pub fn for_each_use(&self, mut visit: impl FnMut(Var)) {
@@ -118,6 +120,15 @@ impl Body {
 }
 
 impl Params {
+    /// What the runtime's descriptor lists: the keywords in slot order, then what reflection shows.
+    pub fn described(&self) -> impl Iterator<Item = (ParamKind, Option<Name>)> {
+        let keywords = self.keywords.iter().map(|keyword| match keyword.required {
+            true => (ParamKind::RequiredKeyword, Some(keyword.name)),
+            false => (ParamKind::OptionalKeyword, Some(keyword.name)),
+        });
+        keywords.chain(self.reflected.iter().copied())
+    }
+
     /// The variables in the order in which binding fills its slots.
     pub fn slots(&self) -> impl Iterator<Item = Var> {
         let positional =

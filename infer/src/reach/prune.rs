@@ -18,7 +18,7 @@ pub fn keep_all(program: &mut Program) {
     answer_whether_trimmed(program, Literal::False);
     for id in core_bodies(program) {
         let body = &mut program.bodies[id];
-        if is_start_up(body) && settle_guards(body, guard, |_| true) {
+        if body.kind.runs_once() && settle_guards(body, guard, |_| true) {
             tidy(body);
         }
     }
@@ -49,7 +49,7 @@ pub fn keep_reached(program: &mut Program, reached: &Reached) {
         cut(body, started, trap);
         read_as_nil(body, |name| reached.hidden.get(&name) == Some(&false));
         tidy(body);
-        if is_start_up(body) {
+        if body.kind.runs_once() {
             drop_definitions(body, is_needless);
             if body.blocks.values().flat_map(|block| &block.instrs).all(|instr| is_pure(&instr.op))
             {
@@ -78,10 +78,6 @@ fn primitive(program: &Program, name: &str) -> PrimitiveId {
 
 fn core_bodies(program: &Program) -> Vec<BodyId> {
     program.bodies.ids().filter(|&id| program.is_core(id)).collect()
-}
-
-fn is_start_up(body: &Body) -> bool {
-    body.kind.runs_once()
 }
 
 fn is_pure(op: &Op) -> bool {

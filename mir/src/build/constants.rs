@@ -15,6 +15,7 @@ use crate::proof::Proof;
 
 impl<'a> Builder<'a> {
     pub fn constant_get(&mut self, frame: &Frame, base: Option<Value>, name: Name) -> Value {
+        // The generic core does without guarded constants, to stay small.
         let found = self.expected_constant(frame, base, name).filter(|_| {
             self.optimises(frame)
                 && (self.trust != Trust::Nothing || !self.context.is_core(self.function.body))

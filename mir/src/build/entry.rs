@@ -12,7 +12,7 @@ use super::cursor::{Join, Odds};
 use super::frame::Activation;
 use super::{Builder, Trust};
 use crate::Context;
-use crate::ir::{ENTRY, Exit, FunctionKey, Op, Test, Value};
+use crate::ir::{BIND, ENTRY, Exit, FunctionKey, Op, Test, Value};
 use crate::layout::{WORD, callee};
 use crate::proof::{Kinds, Proof};
 
@@ -91,6 +91,9 @@ impl Builder<'_> {
             FunctionKey::Generic(_) => {
                 self.function.is_optimised = true;
                 let (inputs, _) = self.receive_generic();
+                if self.function.takes_interrupts(self.context) {
+                    self.emit(Op::CheckStack, Vec::new());
+                }
                 self.hand_over(&inputs, entries);
             }
             FunctionKey::Plain(_) => {
@@ -221,7 +224,7 @@ impl Builder<'_> {
         shape: Value,
     ) -> Vec<Value> {
         let area = self.emit(Op::Reserve(0, count as u32), Vec::new());
-        self.runtime("sp_bind", vec![callee, address, shape, area]);
+        self.runtime(BIND, vec![callee, address, shape, area]);
         (0..count).map(|index| self.word_at(area, index)).collect()
     }
 

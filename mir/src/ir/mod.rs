@@ -8,7 +8,7 @@ mod print;
 mod verify;
 
 use rustc_hash::FxHashMap;
-use spinel_frontend::hir::{BodyId, Text};
+use spinel_frontend::hir::{BodyId, BodyKind, Text};
 use spinel_frontend::id_type;
 use spinel_frontend::ids::IdVec;
 use spinel_frontend::names::Name;
@@ -232,7 +232,8 @@ pub enum Op {
     GlobalSet(Name),
     /// The operand that the first, a Fixnum, counts to among the others.
     Pick,
-    /// Leaves the function with SystemStackError if the stack is full, and delivers interrupts.
+    /// Tests the stack's limit, which also delivers interrupts. It comes before anything is known
+    /// or any handler applies, and returns from the function by itself if it raises.
     CheckStack,
     /// Aborts unless the operand is as proved.
     Check(Proof),
@@ -303,6 +304,8 @@ pub enum ConstantLookup {
 
 pub const ROOT: RegionId = RegionId(0);
 pub const ENTRY: BlockId = BlockId(0);
+/// The runtime's general binding of arguments.
+pub(crate) const BIND: &str = "sp_bind";
 
 impl ConstantLookup {
     pub fn modules(&self) -> &[ClassId] {
@@ -406,6 +409,12 @@ impl Function {
     pub(crate) fn last_operands(&self, inst: &Inst) -> [Proof; 2] {
         let anywhere = |back| self.values[inst.args[inst.args.len().saturating_sub(back)]].proof;
         self.last_operands.get(&inst.dest).copied().unwrap_or_else(|| [2, 1].map(anywhere))
+    }
+
+    /// The core's loops do not look out for interrupts, so the blocks that they call must.
+    pub(crate) fn takes_interrupts(&self, context: &Context) -> bool {
+        let is_block = context.body(self.body).kind == BodyKind::Block;
+        is_block && matches!(self.key, FunctionKey::Generic(_)) && !context.is_core(self.body)
     }
 
     pub fn graph(&self) -> Graph<BlockId> {

@@ -16,22 +16,13 @@ impl UnitBuilder<'_> {
     pub(super) fn define_body(&mut self, id: BodyId) {
         let body = self.context.body(id);
         let params = &body.params;
-        let keywords = params.keywords.iter().map(|keyword| {
-            let kind = if keyword.required {
-                ParamKind::RequiredKeyword
-            } else {
-                ParamKind::OptionalKeyword
-            };
-            (kind, Some(keyword.name))
-        });
-        let all_params = self.params(keywords.chain(params.reflected.iter().copied()));
         let flags = body.runtime_flags(self.context.is_core(id)) as usize;
         let mut words = vec![
             Word::Address(self.function(FunctionKey::Generic(id))),
             Word::Address(self.name(body.name)),
             Word::Address(self.name_of_text(self.context.program.files[body.file].path.as_bytes())),
             optional(body.parent.map(|parent| self.body(parent))),
-            all_params,
+            self.params(params.described()),
             pair(body.kind as usize | flags << 16, body.span.line as usize),
             pair(params.required.len(), params.optional.len()),
             pair(params.post.len(), params.keywords.len()),

@@ -5,7 +5,6 @@ use spinel_frontend::primitives::{Crossing, Effect, PrimitiveId};
 
 use super::emitter::{equal, int, unequal, word};
 use super::function::Lowering;
-
 use crate::ir::FunctionKey;
 use crate::layout::{self, call_site, callee};
 use crate::lir::{Call, Inst, Operand, Signature, Type, Width};

@@ -8,7 +8,6 @@ use spinel_infer::world::ClassId;
 
 use super::emitter::{below, equal, int, less, unequal, word};
 use super::function::Lowering;
-
 use crate::ir::{FunctionKey, Inst, Intrinsic, StoreChecks};
 use crate::layout::{
     self, GRANULE, HeapKind, PAYLOAD, SMALL_GRANULES, WORD, header, ivar_site, sequence, thread,

@@ -35,7 +35,7 @@ impl Lowering<'_, '_> {
     pub fn call_site(&mut self, name: Option<Name>, flags: u64) -> Operand {
         match name {
             Some(name) => self.site(Purpose::Call(name, flags)),
-            None => Operand::Address(self.unit.new_site(None, flags)),
+            None => Operand::Address(self.unit.new_site(None, 0)),
         }
     }
 

@@ -4,7 +4,6 @@ use spinel_frontend::names::Name;
 
 use super::emitter::{below, equal, int, unequal, word};
 use super::function::Lowering;
-
 use crate::layout::{self, HeapKind, WORD, global, ivar_site};
 use crate::lir::{BinaryOp, Label, Operand, Width};
 use crate::proof::{Kinds, Proof};

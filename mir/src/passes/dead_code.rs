@@ -4,10 +4,10 @@ use spinel_frontend::ids::IdVec;
 use spinel_frontend::primitives::Effect;
 
 use crate::Context;
-use crate::ir::{BlockId, ENTRY, Exit, Function, Op, Value};
+use crate::ir::{BIND, BlockId, ENTRY, Exit, Function, Op, Value};
 
 pub fn run(context: &Context, function: &mut Function) {
-    if !may_recurse(context, function) {
+    if !may_recurse(context, function) && !function.takes_interrupts(context) {
         let blocks = function.blocks.values_mut();
         blocks.for_each(|block| block.insts.retain(|inst| inst.op != Op::CheckStack));
     }
@@ -60,5 +60,5 @@ fn live_values(context: &Context, function: &Function) -> IdVec<Value, bool> {
 /// own, and has returned by the time of this function's.
 fn may_recurse(context: &Context, function: &Function) -> bool {
     let mut raising = function.insts().filter(|inst| inst.op.effect(context) == Effect::Raises);
-    raising.any(|inst| !matches!(inst.op, Op::Runtime("sp_bind", _)))
+    raising.any(|inst| !matches!(inst.op, Op::Runtime(BIND, _)))
 }

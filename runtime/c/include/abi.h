@@ -31,7 +31,6 @@ enum {
     SP_BODY_PACKS = 128,
     /* The runtime sets it, for ruby2_keywords. */
     SP_BODY_PASSES_KEYWORDS = 256
-
 };
 
 enum {

@@ -62,7 +62,7 @@ static void insert_ancestor(SpModule *host, uint32_t index, SpModule *added) {
         sp_method_changed(host, entry->key);
     }
     SP_EACH_ENTRY(entry, &added->constants) {
-        sp_constant_changed(entry->key);
+        sp_constant_changed(host, entry->key);
     }
 }
 
@@ -127,6 +127,16 @@ Any sp_include_module(Any module, Any mixin, Bool prepends) {
     return sp_finish_change(module);
 }
 
+/* No premise is about the singleton class of an ordinary object, whose clones must not keep it. */
+static void join_family(SpModule *copy, SpModule *source) {
+    SpValue object = source->attached;
+    if (object == SP_NONE || object == sp_main || sp_is_module(object)) {
+        copy->original = source->original ?: source;
+        sp_touch(&copy->header);
+        sp_add_module_id(&copy->original->copies, copy);
+    }
+}
+
 Any sp_copy_module(Any target, Any source) {
     const SpModule *original = sp_module(source);
     bool prepends = false;
@@ -139,7 +149,7 @@ Any sp_copy_module(Any target, Any source) {
     }
     sp_copy_methods(target, source);
     sp_copy_constants(target, source);
-    sp_add_module_id(&sp_module(source)->copies, sp_module(target));
+    join_family(sp_module(target), sp_module(source));
     SP_EACH_ENTRY(entry, &original->class_variables) {
         if (sp_class_variable_set(target, entry->key, entry->value) == SP_UNWIND) {
             return SP_UNWIND;

@@ -28,14 +28,25 @@ static void fill(SpSite *site, uint64_t key, SpValue value) {
     }
 }
 
-void sp_constant_changed(SpValue name) {
+/* Premises name their modules. So a copy that is still being made concerns none of them. */
+static bool may_concern_premises(const SpModule *module) {
+    if (module->attached != SP_NONE && sp_is_module(module->attached)) {
+        return module->original != NULL || may_concern_premises(sp_module(module->attached));
+    }
+    return module->has_permanent_name || module->is_inherited || module->original != NULL ||
+           module->attached != SP_NONE;
+}
+
+void sp_constant_changed(const SpModule *module, SpValue name) {
     for (SpSite *site = sp_symbol_info(name)->constant_sites; site != NULL;) {
         SpSite *next = cache_of(site)->next;
         *cache_of(site) = (SiteCache){0};
         site = next == site ? NULL : next;
     }
     sp_symbol_info(name)->constant_sites = NULL;
-    sp_review_constant_premises(name);
+    if (may_concern_premises(module)) {
+        sp_review_constant_premises(name);
+    }
 }
 
 /* ---- Lookup ---- */
@@ -266,7 +277,7 @@ void sp_store_constant(SpModule *module, SpValue name, SpValue value) {
         constant->autoload_path = SP_NONE;
     }
     name_module(module, name, value);
-    sp_constant_changed(name);
+    sp_constant_changed(module, name);
 }
 
 Any sp_constant_set(Any module, Symbol name, Any value) {
@@ -288,7 +299,7 @@ Any sp_constant_set(Any module, Symbol name, Any value) {
 
 Any sp_set_autoload(Any module, Symbol name, String path) {
     ensure_constant(sp_module(module), name)->autoload_path = (SpValue)path;
-    sp_constant_changed(name);
+    sp_constant_changed(sp_module(module), name);
     return sp_finish_change(SP_NIL);
 }
 
@@ -306,7 +317,7 @@ Any sp_set_autoloading(Any module, Symbol name, Bool is_loading) {
     if (constant->value != SP_NONE) {
         constant->autoload_path = SP_NONE;
     }
-    sp_constant_changed(name);
+    sp_constant_changed(sp_module(module), name);
     return sp_finish_change(SP_TRUE);
 }
 
@@ -314,19 +325,19 @@ Any sp_remove_constant(Any module, Symbol name) {
     SpConstant *constant = (SpConstant *)sp_table_delete(&sp_module(module)->constants, name);
     SpValue value = constant->value == SP_NONE ? SP_NIL : constant->value;
     free(constant);
-    sp_constant_changed(name);
+    sp_constant_changed(sp_module(module), name);
     return sp_finish_change(value);
 }
 
 Any sp_set_constant_private(Any module, Symbol name, Bool is_private) {
     sp_own_constant(sp_module(module), name)->is_private = is_private;
-    sp_constant_changed(name);
+    sp_constant_changed(sp_module(module), name);
     return sp_finish_change(SP_NIL);
 }
 
 Any sp_deprecate_constant(Any module, Symbol name) {
     sp_own_constant(sp_module(module), name)->is_deprecated = true;
-    sp_constant_changed(name);
+    sp_constant_changed(sp_module(module), name);
     return sp_finish_change(SP_NIL);
 }
 
@@ -354,6 +365,6 @@ Any sp_constant_frames(Any module, Symbol name) {
 void sp_copy_constants(SpValue target, SpValue source) {
     SP_EACH_ENTRY(entry, &sp_module(source)->constants) {
         *ensure_constant(sp_module(target), entry->key) = *(SpConstant *)entry->value;
-        sp_constant_changed(entry->key);
+        sp_constant_changed(sp_module(target), entry->key);
     }
 }

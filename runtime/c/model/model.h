@@ -108,7 +108,9 @@ struct SpModule {
     /* Ids, so that these keep nothing alive: a class's subclasses, or the modules in whose chains
      * a module is. */
     SpList dependents;
-    /* The ids of its copies, whose methods run the same code but see other constants. */
+    /* A copy's methods run the same code as its original's, but see other constants. The first of
+     * such a family is the original of all the rest, and has their ids. */
+    SpModule *original;
     SpList copies;
     SpTable methods;
     /* Core methods that the program has replaced or removed, for sealed calls. */
@@ -373,7 +375,7 @@ SpBinding sp_search_constant_under(SpModule *base, SpValue name);
 void sp_store_constant(SpModule *module, SpValue name, SpValue value);
 /* The value of a module's own constant, autoloaded if need be, or undefined. */
 SpValue sp_load_own_constant(SpModule *module, SpValue name);
-void sp_constant_changed(SpValue name);
+void sp_constant_changed(const SpModule *module, SpValue name);
 
 /* ---- Instance variables ---- */
 

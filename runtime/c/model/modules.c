@@ -198,6 +198,7 @@ void sp_create_builtins(void) {
 void sp_trace_module(SpModule *module) {
     sp_mark((SpValue)module->superclass);
     sp_mark((SpValue)module->refined);
+    sp_mark((SpValue)module->original);
     sp_mark(module->attached);
     sp_mark(module->name);
     sp_mark_values(module->chain.items, module->chain.count);

@@ -119,12 +119,13 @@ static SpValue quiet_value(const SpConstant *constant) {
     return constant == NULL || constant->is_deprecated ? SP_NONE : constant->value;
 }
 
-/* The value that `cref` and all its copies agree on. */
+/* The value that the whole family of `cref` agrees on. */
 static SpValue lexical_value(const SpPremise *premise, SpModule *cref) {
-    SpValue value = quiet_value(search_nesting(premise, cref));
-    for (uint32_t index = 0; index < cref->copies.count; index++) {
-        SpModule *copy = sp_module_of_id(cref->copies.items[index]);
-        if (copy != NULL && lexical_value(premise, copy) != value) {
+    SpModule *first = cref->original ?: cref;
+    SpValue value = quiet_value(search_nesting(premise, first));
+    for (uint32_t index = 0; index < first->copies.count; index++) {
+        SpModule *copy = sp_module_of_id(first->copies.items[index]);
+        if (copy != NULL && quiet_value(search_nesting(premise, copy)) != value) {
             return SP_NONE;
         }
     }

@@ -111,6 +111,10 @@ Any sp_callee_location(Any callee) {
     return sp_array_of((SpValue[]){body->path->symbol, sp_fixnum(body->line)}, 2);
 }
 
+static SpParam reflected(const SpBody *body, uint64_t index) {
+    return body->params[body->keyword_count + index];
+}
+
 static void add_parameter(SpArray *parameters, SpParam parameter) {
     static const char *const kinds[] = {"req", "opt",     "rest",  "keyreq",
                                         "key", "keyrest", "nokey", "block"};
@@ -126,7 +130,7 @@ Array sp_callee_parameters(Any callee) {
         add_parameter(parameters, (SpParam){SP_PARAM_REQUIRED, NULL});
     }
     for (uint64_t index = 0; body != NULL && index < body->reflected_count; index++) {
-        add_parameter(parameters, body->params[body->keyword_count + index]);
+        add_parameter(parameters, reflected(body, index));
     }
     return parameters;
 }
@@ -140,7 +144,7 @@ typedef struct Counts {
 static Counts counts_of(const SpBody *body) {
     int64_t tally[SP_PARAM_BLOCK + 1] = {0};
     for (uint64_t index = 0; index < body->reflected_count; index++) {
-        tally[body->params[body->keyword_count + index].kind]++;
+        tally[reflected(body, index).kind]++;
     }
     bool needs_keywords = tally[SP_PARAM_REQUIRED_KEYWORD] > 0;
     bool takes_keywords =

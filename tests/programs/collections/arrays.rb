@@ -110,3 +110,6 @@ end
   range.bsearch { (tried << it).size > 2 ? 0 : 1 }
   p tried
 end
+
+# Sorting by a block, at sizes on either side of a power of two.
+p [0, 1, 2, 3, 7, 8, 9, 31, 33].map { |size| Array.new(size) { it * 37 % 41 }.sort { |a, b| b <=> a } }

@@ -41,3 +41,17 @@ holders.last.instance_variable_set(:@other, :other)
 p holders.map(&:size)
 holders.each_with_index { |holder, index| holder.size = index }
 p (holders * 2).map(&:size)
+
+# A copy of a copy outlives the one between.
+class Gauge
+  RATE = 1
+
+  def rate = RATE
+end
+gauges = Array.new(5) { Gauge.dup.dup }
+2.times { GC.start }
+gauges.each do |gauge|
+  gauge.send(:remove_const, :RATE)
+  gauge.const_set(:RATE, 3)
+end
+p gauges.map { |gauge| 100.times.sum { gauge.new.rate } }, 100.times.sum { Gauge.new.rate }

@@ -9,7 +9,6 @@ pub const NIL: Value = 0x04;
 pub const FALSE: Value = 0x0c;
 pub const TRUE: Value = 0x14;
 pub const UNDEFINED: Value = 0x1c;
-
 pub const FLAG_LAMBDA: u64 = 16;
 pub const CALL_IMPLICIT: u64 = 1;
 pub const CALL_VARIABLE: u64 = 2;

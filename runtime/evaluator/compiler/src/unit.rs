@@ -42,16 +42,12 @@ impl<'a> Unit<'a> {
 
     fn describe(&mut self, body: &Body, path: *const abi::Name) -> abi::Body {
         let params = &body.params;
-        let keywords = params.keywords.iter().map(|keyword| match keyword.required {
-            true => (ParamKind::RequiredKeyword, Some(keyword.name)),
-            false => (ParamKind::OptionalKeyword, Some(keyword.name)),
-        });
         abi::Body {
             code: 0,
             name: self.name(body.name),
             path,
             parent: body.parent.map_or(ptr::null(), |parent| self.bodies[parent]),
-            params: self.params(keywords.chain(params.reflected.iter().copied())),
+            params: self.params(params.described()),
             kind: body.kind as u16,
             flags: body.runtime_flags(false) as u16,
             line: body.span.line,
