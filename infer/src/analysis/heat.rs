@@ -24,7 +24,7 @@ const FAR_GUESS: Heat = -8;
 const MOST_RIVALS: usize = 16;
 /// The most that all the loops on the way to an instance add. No program runs for ever, so in a
 /// large one, what is surely reached must come before what many loops may lead to.
-const MOST_LOOPS: Heat = 16;
+const MOST_LOOPS: Heat = 32;
 /// Recursion would otherwise grow hotter for ever.
 const MOST_VISITS: u8 = 3;
 
