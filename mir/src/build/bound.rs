@@ -8,10 +8,10 @@ use spinel_frontend::hir::BodyId;
 use spinel_frontend::names::Name;
 use spinel_frontend::primitives::Effect;
 use spinel_infer::analysis::{Arm, InstanceId, Kind};
-use spinel_infer::binding::{self, Arguments, Plan};
+use spinel_infer::binding::{Arguments, Plan};
 use spinel_infer::world::{Code, Method, Origin, enclosing_body};
 
-use super::calls::{Lookup, Passed, Request};
+use super::calls::{Lookup, Passed, Request, static_plan};
 use super::cursor::{Join, Odds};
 use super::entry::{Inputs, kind_test};
 use super::frame::{Activation, Frame};
@@ -297,13 +297,7 @@ impl<'a> Builder<'a> {
             Code::Unknown => return None,
             Code::Body(id) => id,
         };
-        let params = &self.context.body(id).params;
-        // ruby2_keywords, which is set at run time, marks the Hash that such a call collects.
-        let takes_keywords = !params.keywords.is_empty() || params.keyword_rest.is_some();
-        if params.rest.is_some() && !takes_keywords && !args.keywords.is_empty() {
-            return None;
-        }
-        let plan = binding::plan(params, args, true)?;
+        let plan = static_plan(&self.context.body(id).params, args, true)?;
         let instance =
             instance.filter(|&instance| self.context.analysis.instances[instance].body == id);
         if self.should_inline(id, instance, request, arms) && self.allows(Decision::InlineMethod) {

@@ -1,10 +1,10 @@
 //! Builds calls: their arguments, the looked-up form of each, and calls of Procs.
 
-use spinel_frontend::hir::{Args, Call, CallStyle, Keywords, Spread, Target};
+use spinel_frontend::hir::{Args, Call, CallStyle, Keywords, Params, Spread, Target};
 use spinel_frontend::names::Name;
 use spinel_frontend::primitives::Effect;
 use spinel_infer::analysis::Site;
-use spinel_infer::binding::{self, Arguments, Source};
+use spinel_infer::binding::{self, Arguments, Plan, Source};
 
 use super::Builder;
 use super::cursor::{Join, Odds};
@@ -277,7 +277,7 @@ impl<'a> Builder<'a> {
             return None;
         };
         let body = self.context.body(closure.body);
-        let plan = binding::plan(&body.params, args, closure.is_lambda)?;
+        let plan = static_plan(&body.params, args, closure.is_lambda)?;
         if !self.should_inline_block(&closure)
             || !self.context.allows(Decision::InlineBlock, closure.body, body.span)
         {
@@ -308,4 +308,18 @@ impl<'a> Builder<'a> {
             self.learn(arg, proof.without(Kinds::UNDEFINED));
         }
     }
+}
+
+/// How a call binds, unless that is up to ruby2_keywords, which is set at run time and marks the
+/// Hash that a rest parameter collects.
+pub(super) fn static_plan(
+    params: &Params,
+    args: &Arguments<Value>,
+    is_strict: bool,
+) -> Option<Plan<Value>> {
+    let takes_keywords = !params.keywords.is_empty() || params.keyword_rest.is_some();
+    if params.rest.is_some() && !takes_keywords && !args.keywords.is_empty() {
+        return None;
+    }
+    binding::plan(params, args, is_strict)
 }

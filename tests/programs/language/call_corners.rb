@@ -75,3 +75,11 @@ begin
 rescue ArgumentError => error
   p error.class
 end
+
+# A lambda that is called where it is made may still have been marked by ruby2_keywords.
+def marked
+  last = ->(*args) { args.last }
+  last.ruby2_keywords
+  Hash.ruby2_keywords_hash?(last.call(1, a: 2))
+end
+p Array.new(3) { marked }
