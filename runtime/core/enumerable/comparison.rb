@@ -56,38 +56,44 @@ module Core
 
   def self.eql(left, right) = Primitive.same?(left, right) || (left.eql?(right) ? true : false)
 
-  # The items in order, with equal ones as they were. The block compares. It uses up `items`.
+  # Sorts an Array that nothing else can see, keeping equal items in order. The block compares, in
+  # the order that CRuby's does. A list stands in for recursion, so that the block is inlined once.
   def self.merge_sort(items, &)
     Primitive.array_unshare(items)
-    merged = Primitive.array_copy(items)
-    width = 1
-    while width < Primitive.array_size(items)
-      merge_runs(items, merged, width, &)
-      items, merged = merged, items
-      width += width
+    spare = Primitive.array_copy(items)
+    # The start and the count of each part. A negative count says that its halves are sorted.
+    parts = [0, Primitive.array_size(items)]
+    until parts.empty?
+      count = parts.pop
+      start = parts.pop
+      half = count.abs >> 1
+      if count > 2
+        parts << start << -count << start + half << count - half << start << half
+      elsif half > 0
+        merge_halves(items, spare, start, half, start + count.abs, &)
+      end
     end
     items
   end
 
-  # Merges each sorted run of `width` items with the next.
-  def self.merge_runs(items, merged, width)
-    size = Primitive.array_size(items)
-    place = 0
-    while place < size
-      left = place
-      right = middle = size - left > width ? left + width : size
-      stop = size - middle > width ? middle + width : size
-      while place < stop
-        if left == middle || (right < stop && yield(Primitive.array_at(items, left),
-                                                    Primitive.array_at(items, right)) > 0)
-          Primitive.array_put(merged, place, Primitive.array_at(items, right))
-          right += 1
-        else
-          Primitive.array_put(merged, place, Primitive.array_at(items, left))
-          left += 1
-        end
-        place += 1
+  def self.merge_halves(items, lefts, place, half, stop)
+    left = 0
+    while left < half
+      Primitive.array_put(lefts, left, Primitive.array_at(items, place + left))
+      left += 1
+    end
+    left = 0
+    right = place + half
+    while left < half
+      item = Primitive.array_at(lefts, left)
+      if right < stop && yield(item, Primitive.array_at(items, right)) > 0
+        item = Primitive.array_at(items, right)
+        right += 1
+      else
+        left += 1
       end
+      Primitive.array_put(items, place, item)
+      place += 1
     end
   end
 
@@ -106,7 +112,7 @@ module Core
     return items if Primitive.array_plain_sort_by(items, keys)
 
     places = Array.__generate(Primitive.array_size(keys)) { |index| index }
-    places = merge_sort(places) do |left, right|
+    merge_sort(places) do |left, right|
       compare(Primitive.array_at(keys, left), Primitive.array_at(keys, right))
     end
     places.map { |index| Primitive.array_at(items, index) }

@@ -111,5 +111,12 @@ end
   p tried
 end
 
-# Sorting by a block, at sizes on either side of a power of two.
-p [0, 1, 2, 3, 7, 8, 9, 31, 33].map { |size| Array.new(size) { it * 37 % 41 }.sort { |a, b| b <=> a } }
+# Sorting by a block compares the same pairs as CRuby, in the same order.
+[0, 1, 2, 3, 5, 7, 8, 9, 33].each do |size|
+  pairs = []
+  sorted = Array.new(size) { it * 37 % 41 }.sort do |left, right|
+    pairs << [left, right]
+    right <=> left
+  end
+  p sorted, pairs
+end
