@@ -22,6 +22,8 @@ use super::values::{ALWAYS_ESCAPED, Atom, Site, Value, Values};
 const MAX_RUNS: usize = 20_000;
 const MAX_CORE_BODIES: usize = 2000;
 const MAX_PROGRAM_BODIES: usize = 600;
+/// A guess has seen what matters by then, and later runs are slow.
+const MAX_GUESSING_RUNS: usize = 7000;
 /// How many tasks may run one within another.
 const MAX_DEPTH: usize = 40;
 
@@ -159,7 +161,8 @@ impl<'a> Solver<'a> {
     }
 
     fn perform(&mut self, task: TaskId) {
-        if self.runs > MAX_RUNS || self.reached.bodies.len() > MAX_CORE_BODIES {
+        let most_runs = if self.is_proof { MAX_RUNS } else { MAX_GUESSING_RUNS };
+        if self.runs > most_runs || self.reached.bodies.len() > MAX_CORE_BODIES {
             self.obstacle.get_or_insert(Obstacle::Size);
         }
         if self.obstacle.is_some() {
