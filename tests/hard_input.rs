@@ -118,10 +118,9 @@ fn ctrl_c_can_be_rescued() {
 }
 
 #[test]
-fn ctrl_c_reaches_a_block_that_calls_nothing() {
-    let source =
-        "begin; puts 'ready'; $stdout.flush; loop(&proc {}); rescue Interrupt; puts 'saved'; end";
-    assert_eq!(interrupt(source, SIGINT), (None, "saved\n".into()));
+fn a_signal_reaches_a_block_that_calls_nothing() {
+    let source = "begin; puts 'ready'; $stdout.flush; loop(&proc {}); rescue SignalException; puts 'saved'; end";
+    assert_eq!(interrupt(source, SIGTERM), (None, "saved\n".into()));
 }
 
 #[test]

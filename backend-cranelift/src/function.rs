@@ -339,8 +339,8 @@ impl Translator<'_> {
         self.builder.inst_results(inst).first().copied()
     }
 
-    /// Whether `then` is cold, and only returns the value that was tested. A call leaves that in the
-    /// right register.
+    /// Whether `then` is cold, and only returns the value that was tested. A call leaves that in
+    /// the right register.
     fn returns_left(&self, condition: Condition, then: Label) -> bool {
         let Block { insts, exit, is_cold } = &self.function.blocks[then];
         let returns_right = matches!(exit, Exit::Return(value) if *value == condition.right);

@@ -14,8 +14,10 @@ static SpValue keep(SpLiteral *literal, SpValue value) {
 }
 
 SpValue sp_string_of_literal(SpLiteral *literal) {
-    return literal->value
-               ?: keep(literal, sp_frozen_literal(literal->bytes, literal->size, literal->encoding));
+    if (literal->value != SP_NONE) {
+        return literal->value;
+    }
+    return keep(literal, sp_frozen_literal(literal->bytes, literal->size, literal->encoding));
 }
 
 SpValue sp_bignum_of_literal(SpLiteral *literal) {

@@ -9,7 +9,7 @@
 /* Small enough that young objects are reused while they are still in the cache. */
 #define LEAST_YOUNG_BUDGET MEBIBYTE
 #define LEAST_HEADROOM MEBIBYTE
-/* A small heap may earn this much, if it is costly to mark. A larger one has a share of its size. */
+/* A small heap may earn this much, if it is costly to mark. A larger one gets a share of it. */
 #define USUAL_HEADROOM (3 * MEBIBYTE)
 #define CACHED_BYTES (16 * MEBIBYTE)
 #define GROWING_PER_THOUSAND 750
